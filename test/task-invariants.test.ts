@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { seededRandom } from "@predgate/core";
 import { compareFiles, evaluateFile } from "@predgate/runner";
 import { describe, expect, test } from "vitest";
+import { packageOfTask, SHIPPED_TASKS } from "../packages/runner/src/plugins/shipped.js";
+import { ROOT } from "./support/cli.js";
 import { tempFolder } from "./support/repository.js";
 
 const ROWS = 120;
@@ -89,6 +91,23 @@ describe.each(Object.entries(TASKS))("%s", (task, { draw, row, settings }) => {
     );
     expect(worse.acceptance).not.toBeNull();
   });
+
+  test.runIf(SHIPPED_TASKS.has(task))(
+    "the result is the same when it is loaded as a third party's plugin",
+    async () => {
+      const name = packageOfTask(task);
+      const plugins = { [name]: false, [join(ROOT, name.replace("@predgate", "packages"), "src/index.ts")]: {} };
+      const measured = ({ metrics, classes, gates, flips, findings, rows }) => ({
+        metrics,
+        classes,
+        gates,
+        flips,
+        findings,
+        rows,
+      });
+      expect(measured(await run([good, poor], { plugins }))).toEqual(measured(await run([good, poor])));
+    },
+  );
 
   test("no model beats a perfect one", async () => {
     expect(idsWhere(await run([perfect, good]), (metric) => !(drop(metric) >= 0))).toEqual([]);

@@ -31,6 +31,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 process.stderr.on("error", () => {});
 
 // Not a top-level await: if a plugin never settles, Node 24 would print its own warning beside the error.
-run(process.argv.slice(2), process).then((code) => {
+// A rejection reaches the handler for uncaught exceptions above.
+void run(process.argv.slice(2), process).then((code) => {
   exitCode = code;
 });

@@ -140,3 +140,9 @@ test.each([
   const { error } = await run({ head: RUNS.TREC, truth: TRUTHS.qrels, ...files });
   expect(error).toMatch(message);
 });
+
+test("a table that lacks its documents, beside TREC judgements, is the file's fault", async () => {
+  const { error } = await run({ head: lines({ id: "q1", notes: ["a"], seen: 1 }), truth: lines("q1 0 a 1") });
+  expect(error).toMatch(/`head`.*`prediction-column`/);
+  expect(error).not.toMatch(/plugin/i);
+});

@@ -36,7 +36,7 @@ export async function readRoleRows(
     throw errorAt({ file: source.name }, message);
   }
   plan.roles.id = id;
-  claimColumns({ ...task, roles: { [name]: { ...role, optional: false } } }, [plan], options, reading);
+  await claimColumns({ ...task, roles: { [name]: { ...role, optional: false } } }, [plan], options, reading);
 
   const cells: Cell[] = [];
   const keep = (cell: Cell) => {

@@ -11,6 +11,7 @@ import {
   type TaskMetric,
   type TaskRole,
   type TaskSetup,
+  type WeightedMetric,
 } from "@predgate/core";
 import { checkFindings, checkShape, pluginError, refuseAsync } from "./faults.js";
 import { scorerSchema, setupSchema, shownSchema, tasksSchema, weightedMetricSchema } from "./task-shapes.js";
@@ -41,6 +42,24 @@ function checkedTally(tally: Tally, { sums = [], classes = [] }: TaskSetup): Tal
   };
 }
 
+/** The names of an object's members, those of its class included. */
+function memberNames(object: object | null): string[] {
+  if (object === null || object === Object.prototype) return [];
+  const own = Object.getOwnPropertyNames(object).filter((name) => name !== "constructor");
+  return [...own, ...memberNames(Object.getPrototypeOf(object))];
+}
+
+/** Copies every member, so that no part of the contract can be lost on the way. Each function runs as an attempt. */
+function guardMembers<T extends object>(object: T, attempt: Attempt): T {
+  const present = memberNames(object).filter((name) => object[name as keyof T] !== undefined);
+  const guarded = present.map((name) => {
+    const member: unknown = object[name as keyof T];
+    if (typeof member !== "function") return [name, member];
+    return [name, (...given: unknown[]) => attempt(name, () => member.apply(object, given))];
+  });
+  return Object.fromEntries(guarded);
+}
+
 function guardScorer(scorer: Scorer, setup: TaskSetup, attempt: Attempt): Scorer {
   const score: Scorer["score"] = (row, tally) =>
     attempt("score", () => {
@@ -48,44 +67,40 @@ function guardScorer(scorer: Scorer, setup: TaskSetup, attempt: Attempt): Scorer
       checkNumber(loss, "the loss that score returns");
       return loss;
     });
-  const show: Scorer["show"] = (row) =>
-    attempt("show", () => checkShape(shownSchema, scorer.show!(row), "What `show` returns"));
-  return { score, ...(scorer.show && { show }) };
+  const show: Scorer["show"] = (...given) =>
+    attempt("show", () => checkShape(shownSchema, scorer.show!(...given), "What `show` returns"));
+  return { ...guardMembers(scorer, attempt), score, ...(scorer.show && { show }) };
 }
 
-function guardMetric(metric: TaskMetric, attempt: Attempt): TaskMetric {
-  if ("fromTotals" in metric && metric.fromTotals !== undefined) {
-    const { fromTotals, ofClass } = metric;
-    return {
-      ...metric,
-      fromTotals: (totals) => attempt(metric.id, () => fromTotals.call(metric, totals)),
-      ...(ofClass && { ofClass: (counts) => attempt(metric.id, () => ofClass.call(metric, counts)) }),
-    };
-  }
-  const { id, title, better, gated, shown, fromRows } = metric as Extract<TaskMetric, { fromRows: unknown }>;
-  return {
-    ...{ id, title, better, gated, shown },
-    fromRows(rows, picked) {
-      const made = attempt(id, () =>
-        checkShape(weightedMetricSchema, fromRows.call(metric, rows, picked.slice()), "What `fromRows` returns"),
-      );
-      const influence = (weights: Float64Array | null): ArrayLike<number> => {
-        const values = made.influence!(weights?.slice() ?? null);
-        if (values?.length === picked.length) return values;
-        throw new Error(`influence must return one number for each of the ${picked.length} rows`);
-      };
-      return {
-        value: (weights) => attempt(id, () => made.value(weights?.slice() ?? null)),
-        ...(made.influence && { influence: (weights) => attempt(id, () => influence(weights)) }),
-      };
-    },
+/** Each call gets its own copy of the weights, which the host uses again. */
+function guardWeighted(made: WeightedMetric, rows: number, attempt: Attempt): WeightedMetric {
+  const influence = (weights: Float64Array | null): ArrayLike<number> => {
+    const values = made.influence!(weights?.slice() ?? null);
+    if (values?.length === rows) return values;
+    throw new Error(`influence must return one number for each of the ${rows} rows`);
   };
+  return {
+    ...guardMembers(made, attempt),
+    value: (weights) => attempt("value", () => made.value(weights?.slice() ?? null)),
+    ...(made.influence && { influence: (weights) => attempt("influence", () => influence(weights)) }),
+  };
+}
+
+function guardMetric(metric: TaskMetric, attemptInTask: Attempt): TaskMetric {
+  const attempt: Attempt = (_, work) => attemptInTask(metric.id, work);
+  const guarded = guardMembers(metric, attempt);
+  if (!("fromRows" in guarded)) return guarded;
+  const fromRows: typeof guarded.fromRows = (rows, picked) => {
+    const made = guarded.fromRows(rows, picked.slice());
+    attempt("fromRows", () => checkShape(weightedMetricSchema, made, "What `fromRows` returns"));
+    return guardWeighted(made, picked.length, attempt);
+  };
+  return { ...guarded, fromRows };
 }
 
 function guardSetup(setup: TaskSetup, attempt: Attempt): TaskSetup {
   return {
-    classes: setup.classes,
-    sums: setup.sums,
+    ...guardMembers(setup, attempt),
     metrics: setup.metrics.map((metric) => guardMetric(metric, attempt)),
     scorer(rows) {
       const scorer = attempt("scorer", () => checkShape(scorerSchema, setup.scorer(rows), "What `scorer` returns"));
@@ -132,12 +147,9 @@ function guardTask(task: TaskDefinition, plugin: string): TaskDefinition {
     }
   };
   return {
-    id: task.id,
-    options: task.options,
-    uses: task.uses,
+    ...guardMembers(task, attempt),
     roles: Object.fromEntries(Object.entries(task.roles).map(([name, role]) => [name, guardRole(role, plugin)])),
     ...(task.gather && { gather }),
-    ...(task.arrange && { arrange: (...given) => attempt("arrange", () => task.arrange!(...given)) }),
     setUp(sides, settings) {
       const setup = attempt("setUp", () =>
         checkShape(setupSchema, task.setUp(sides, settings), "What `setUp` returns"),

@@ -52,7 +52,11 @@ export const setupSchema = z.looseObject({
   explain: z.optional(callable),
 });
 
-export const scorerSchema = z.looseObject({ score: callable, show: z.optional(callable) });
+export const scorerSchema = z.looseObject({
+  score: callable,
+  leavesOut: z.optional(callable),
+  show: z.optional(callable),
+});
 export const shownSchema = z.object({ truth: z.string(), output: z.string(), text: z.optional(z.string()) });
 export const weightedMetricSchema = z.looseObject({ value: callable, influence: z.optional(callable) });
 

@@ -1,0 +1,36 @@
+import { measureTask } from "@predgate/core";
+import { evaluateFile } from "@predgate/runner";
+import { expect, test } from "vitest";
+import { TestRepository } from "../../../test/support/repository.js";
+
+// Its scorer is a class, so that the members lie on a prototype and need their `this`.
+const PLUGIN = `
+class Judged {
+  constructor(rows) { this.rows = rows; }
+  leavesOut(row) { return this.rows.cell("label", row) === "unjudged"; }
+  score(row, tally) {
+    const hit = Number(this.rows.cell("label", row) === this.rows.cell("prediction", row));
+    tally.add("hits", hit);
+    return 1 - hit;
+  }
+}
+export default { name: "judged", tasks: [{
+  id: "judged",
+  roles: { label: { of: "test-set", shape: "text" }, prediction: { of: "model", shape: "text" } },
+  setUp: () => ({
+    sums: ["hits"],
+    metrics: [{ id: "hits", title: "Hits", better: "higher", fromTotals: ({ sums, rows }) => sums.hits / rows }],
+    scorer: (rows) => new Judged(rows),
+  }),
+}] };`;
+
+test("a row that a plugin leaves out is not counted, from a file as from arrays", async () => {
+  const folder = new TestRepository();
+  folder.write({ "judged.mjs": PLUGIN, "p.csv": "id,label,prediction\n1,a,a\n2,unjudged,a\n" });
+  const overrides = { plugins: "./judged.mjs", task: "judged" };
+  const [fromFile] = (await evaluateFile("p.csv", { directory: folder.root, overrides })).evaluations;
+  expect([fromFile.rows, fromFile.metrics.hits.head]).toEqual([1, 1]);
+
+  const [task] = (await import(`${folder.root}/judged.mjs`)).default.tasks;
+  expect(measureTask(task, { label: ["a", "unjudged"], prediction: ["a", "a"] }).metrics.hits).toBe(1);
+});
