@@ -188,6 +188,11 @@ export interface Evaluation {
   rows: number;
   /** Whether both sides hold the same rows, predictions and scores. */
   unchanged: boolean;
+  /**
+   * Set by `check` when the PR changes neither this evaluation's rows, nor its truth, nor its settings. No gate then
+   * fails, and the only findings that can mark it are `stale-predictions`, `same-commit` and `stale-base`.
+   */
+  untouched?: true;
   /** Set when both sides hold the same rows and scores, and only the threshold differs. */
   thresholdOnly?: boolean;
   assumed: Assumed;
