@@ -13,6 +13,8 @@ interface MetricInfo {
   id: string;
   title: string;
   better: "higher" | "lower";
+  /** What a perfect score is, where that is not 1: 100 for BLEU. It sets how large a drop counts as clearly worse. */
+  scale?: number;
   /** Whether it may not get worse unless the settings say otherwise. Default false. */
   gated?: boolean;
   /** Whether reports put it in their first table even when no gate names it. Default false. */

@@ -99,6 +99,8 @@ export type TaskMetric = {
   id: string;
   title: string;
   better: "higher" | "lower";
+  /** What a perfect score is, where that is not 1: 100 for BLEU. It sets how large a drop counts as clearly worse. */
+  scale?: number;
   gated?: boolean;
   shown?: boolean;
 } & (

@@ -58,6 +58,8 @@ export interface Gauge {
   id: string;
   title: string;
   better: "higher" | "lower";
+  /** The size of its range, where that is not 1. */
+  scale?: number;
   gated?: boolean;
   shown?: boolean;
   /** Whether it has a value for each class, and whether the table of classes shows that. */

@@ -7,6 +7,7 @@ export const metricInfo = {
   id: z.string().check(z.regex(/^[a-z][a-z0-9_]*$/, "must be lower case letters, digits and underscores")),
   title: z.string(),
   better: z.enum(["higher", "lower"]),
+  scale: z.optional(z.number().check(z.positive())),
   gated: z.optional(z.boolean()),
   shown: z.optional(z.boolean()),
 };

@@ -5,24 +5,27 @@ export const DIAGNOSTICS = "@predgate/plugin-diagnostics";
 
 type Importer = () => Promise<{ default: unknown }>;
 
-/** The plugins that are on unless the settings turn them off. */
-export const ALWAYS_ON = new Map<string, Importer>([
-  ["@predgate/plugin-loss", async () => ({ default: loss })],
-  [DIAGNOSTICS, async () => ({ default: diagnostics })],
-]);
+interface Package {
+  name: string;
+  tasks: string[];
+  load: Importer;
+  /** Whether it is on unless the settings turn it off. Any other is a chunk that loads only when `task` names it. */
+  isAlwaysOn?: true;
+}
 
-/** Each is a chunk of its own in the bundle, which loads only when `task` names it. */
-export const SHIPPED_TASKS = new Map<string, Importer>([
-  ["answers", () => import("@predgate/plugin-answers")],
-  ["retrieval", () => import("@predgate/plugin-retrieval")],
-  ["multilabel", () => import("@predgate/plugin-multilabel")],
-  ["spans", () => import("@predgate/plugin-spans")],
-]);
-
-export const packageOfTask = (task: string): string => `@predgate/plugin-${task}`;
+const PACKAGES: Package[] = [
+  { name: "@predgate/plugin-loss", tasks: [], load: async () => ({ default: loss }), isAlwaysOn: true },
+  { name: DIAGNOSTICS, tasks: [], load: async () => ({ default: diagnostics }), isAlwaysOn: true },
+  { name: "@predgate/plugin-answers", tasks: ["answers"], load: () => import("@predgate/plugin-answers") },
+  { name: "@predgate/plugin-retrieval", tasks: ["retrieval"], load: () => import("@predgate/plugin-retrieval") },
+  { name: "@predgate/plugin-multilabel", tasks: ["multilabel"], load: () => import("@predgate/plugin-multilabel") },
+  { name: "@predgate/plugin-spans", tasks: ["spans"], load: () => import("@predgate/plugin-spans") },
+];
 
 /** Every shipped plugin, by its package's name. */
-export const SHIPPED = new Map<string, Importer>([
-  ...ALWAYS_ON,
-  ...[...SHIPPED_TASKS].map(([task, importer]): [string, Importer] => [packageOfTask(task), importer]),
-]);
+export const SHIPPED = new Map(PACKAGES.map(({ name, load }) => [name, load]));
+export const ALWAYS_ON = new Set(PACKAGES.filter(({ isAlwaysOn }) => isAlwaysOn).map(({ name }) => name));
+/** The plugin of each shipped task. One plugin may hold several. */
+export const SHIPPED_TASKS = new Map(PACKAGES.flatMap(({ tasks, load }) => tasks.map((task) => [task, load] as const)));
+
+export const packageOfTask = (task: string): string => PACKAGES.find(({ tasks }) => tasks.includes(task))?.name ?? "";

@@ -19,7 +19,8 @@ function send(message: Message, moved: unknown = message): void {
 /** A user's plugin is never loaded a second time, so its task is not found here. */
 async function loadShippedTask({ task = "", plugins = {} }: Settings): Promise<Plugin[]> {
   const load = plugins[packageOfTask(task)] === false ? undefined : SHIPPED_TASKS.get(task);
-  return load ? [(await load()).default as Plugin] : [];
+  const exported = (await load?.())?.default as Plugin | (() => Plugin) | undefined;
+  return exported ? [typeof exported === "function" ? exported() : exported] : [];
 }
 
 const { source, readsUnread } = workerData as Job;

@@ -17,8 +17,8 @@ import { quote } from "../../wording.js";
 import { recordedLedger, scoredFile, scoreRows } from "./tallies.js";
 
 function taskGauge(metric: TaskMetric, ledger: Ledger, trusted: boolean): Gauge {
-  const { id, title, better, gated, shown } = metric;
-  const about = { id, title, better, gated, shown, applies: () => true };
+  const { id, title, better, scale, gated, shown } = metric;
+  const about = { id, title, better, scale, gated, shown, applies: () => true };
   if ("fromRows" in metric) {
     const prepare = (rows: Rows) => {
       const ready = metric.fromRows(scoredFile(rows).rows, rows.picked.slice());

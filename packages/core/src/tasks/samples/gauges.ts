@@ -26,10 +26,11 @@ export function describeMetric({
   id,
   title,
   better,
+  scale,
   gated,
   shown,
-}: Metric): Pick<Gauge, "id" | "title" | "better" | "gated" | "shown"> {
-  return { id, title, better, gated, shown };
+}: Metric): Pick<Gauge, "id" | "title" | "better" | "scale" | "gated" | "shown"> {
+  return { id, title, better, scale, gated, shown };
 }
 
 /** For a metric with `perRow` or `compute`. */
