@@ -33,6 +33,10 @@ inputs:
     description: The column that holds the base's prediction, where one file holds both sides
   base-score-column:
     description: The column that holds the base's score, where one file holds both sides
+  input-column:
+    description: Columns that are part of the question, such as a prompt. If they change, the test set has changed
+  ignore-column:
+    description: Columns whose changes do not matter. They may be globs, such as `debug.*`
   records:
     description: The dotted path to the list of rows in a JSON document, such as `results.results`
   repeats:
@@ -46,7 +50,7 @@ inputs:
   task-options:
     description: The task's own options, such as `k=5`
   measures:
-    description: "Columns with a number for each row, to gate: `COLUMN[:AGGREGATE][:lower]`"
+    description: "Columns with a number for each row, to gate: `COLUMN[:AGGREGATE][:BETTER]`"
   positive:
     description: The positive class. Inferred for 0/1, -1/1, true/false, yes/no and positive/negative
   average:
@@ -63,6 +67,8 @@ inputs:
     description: Columns whose values stand beside each changed row
   explore:
     description: Whether to search the unread columns for where the damage is, or which ones. By default on, except for files made in CI
+  quote:
+    description: Whether reports may quote the text of rows. By default `check` and the Action quote only files that git tracks
   tolerance:
     description: "How much worse a gated metric may get: `0.01`, or `2%` of the base. Default 0"
   noise:

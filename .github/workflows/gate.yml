@@ -45,6 +45,12 @@ on:
       base-score-column:
         description: The column that holds the base's score, where one file holds both sides
         type: string
+      input-column:
+        description: Columns that are part of the question, such as a prompt. If they change, the test set has changed
+        type: string
+      ignore-column:
+        description: Columns whose changes do not matter. They may be globs, such as `debug.*`
+        type: string
       records:
         description: The dotted path to the list of rows in a JSON document, such as `results.results`
         type: string
@@ -64,7 +70,7 @@ on:
         description: The task's own options, such as `k=5`
         type: string
       measures:
-        description: "Columns with a number for each row, to gate: `COLUMN[:AGGREGATE][:lower]`"
+        description: "Columns with a number for each row, to gate: `COLUMN[:AGGREGATE][:BETTER]`"
         type: string
       positive:
         description: The positive class. Inferred for 0/1, -1/1, true/false, yes/no and positive/negative
@@ -89,6 +95,9 @@ on:
         type: string
       explore:
         description: Whether to search the unread columns for where the damage is, or which ones. By default on, except for files made in CI
+        type: string
+      quote:
+        description: Whether reports may quote the text of rows. By default `check` and the Action quote only files that git tracks
         type: string
       tolerance:
         description: "How much worse a gated metric may get: `0.01`, or `2%` of the base. Default 0"
@@ -188,6 +197,8 @@ jobs:
           group-column: ${{ inputs.group-column }}
           base-prediction-column: ${{ inputs.base-prediction-column }}
           base-score-column: ${{ inputs.base-score-column }}
+          input-column: ${{ inputs.input-column }}
+          ignore-column: ${{ inputs.ignore-column }}
           records: ${{ inputs.records }}
           repeats: ${{ inputs.repeats }}
           missing-prediction: ${{ inputs.missing-prediction }}
@@ -203,6 +214,7 @@ jobs:
           slice: ${{ inputs.slice }}
           show: ${{ inputs.show }}
           explore: ${{ inputs.explore }}
+          quote: ${{ inputs.quote }}
           tolerance: ${{ inputs.tolerance }}
           noise: ${{ inputs.noise }}
           max-dropped: ${{ inputs.max-dropped }}

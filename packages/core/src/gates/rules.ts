@@ -23,8 +23,8 @@ export interface GateRule {
 export interface MeasureRule {
   /** `mean` (the default), `min`, `max`, or a percentile such as `p95`. */
   aggregate?: string;
-  /** Default `higher`. */
-  better?: "higher" | "lower";
+  /** Default `higher`. Under `same`, a change in either direction counts as worse. */
+  better?: "higher" | "lower" | "same";
 }
 
 /** What is measured, and what fails. */

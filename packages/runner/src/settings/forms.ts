@@ -42,7 +42,11 @@ export const measure = z.strictObject({
   aggregate: z
     .optional(z.string().check(z.regex(AGGREGATE, "must be `mean`, `min`, `max` or a percentile such as `p95`")))
     .check(z.describe("`mean` (the default), `min`, `max`, or a percentile such as `p95`")),
-  better: z.optional(z.enum(["higher", "lower"])).check(z.describe("Default higher")),
+  better: z
+    .optional(z.enum(["higher", "lower", "same"]))
+    .check(
+      z.describe("Which way is better. Under `same`, a change either way fails. Default higher, except for a cost"),
+    ),
   values: z.optional(z.record(z.string(), z.number())).check(z.describe("The number that each word stands for")),
   missing: z
     .optional(z.union([z.number(), z.literal("skip")], "must be a number or `skip`"))

@@ -49,14 +49,14 @@ export function measureId(column: string): string {
   return column.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, "_");
 }
 
-/** `COLUMN[:AGGREGATE][:lower]`, read from the right, since a column's name may hold a colon. */
+/** `COLUMN[:AGGREGATE][:BETTER]`, read from the right, since a column's name may hold a colon. */
 function parseMeasures(items: string[]): Record<string, unknown> {
   const measures = new Map<string, unknown>();
   for (const item of items) {
     const parts = item.split(":");
     const takeLast = (pattern: RegExp): string | undefined =>
       parts.length > 1 && pattern.test(parts.at(-1)!.toLowerCase()) ? parts.pop()!.toLowerCase() : undefined;
-    const better = takeLast(/^(higher|lower)$/);
+    const better = takeLast(/^(higher|lower|same)$/);
     const aggregate = takeLast(AGGREGATE);
     const column = parts.join(":");
     const id = measureId(aggregate && aggregate !== "mean" ? `${column}_${aggregate}` : column);

@@ -52,6 +52,12 @@ const DEFINITIONS = {
   "group-column": column("the patient, store or document whose rows move together, and are resampled together"),
   "base-prediction-column": column("the base's prediction, where one file holds both sides"),
   "base-score-column": column("the base's score, where one file holds both sides"),
+  "input-column": setting(
+    "list",
+    list,
+    "Columns that are part of the question, such as a prompt. If they change, the test set has changed",
+  ),
+  "ignore-column": setting("list", list, "Columns whose changes do not matter. They may be globs, such as `debug.*`"),
   records: setting("column", text, "The dotted path to the list of rows in a JSON document, such as `results.results`"),
   repeats: setting("boolean", z.boolean(), "Rows that share an id are repeats of one example, under `task: measures`"),
   "missing-prediction": choice(["error", "wrong"], "What an empty prediction is. By default an error"),
@@ -67,7 +73,7 @@ const DEFINITIONS = {
   ),
   measures: repeated(
     "--measure <column>",
-    setting("list", forms.measures, "Columns with a number for each row, to gate: `COLUMN[:AGGREGATE][:lower]`"),
+    setting("list", forms.measures, "Columns with a number for each row, to gate: `COLUMN[:AGGREGATE][:BETTER]`"),
   ),
   positive: setting(
     "text",
@@ -95,6 +101,11 @@ const DEFINITIONS = {
       z.union([z.boolean(), text, z.array(text)], "must be `true`, `false` or a list of columns"),
       "Whether to search the unread columns for where the damage is, or which ones. By default on, except for files made in CI",
     ),
+  ),
+  quote: setting(
+    "boolean",
+    z.boolean(),
+    "Whether reports may quote the text of rows. By default `check` and the Action quote only files that git tracks",
   ),
   tolerance: setting(
     "number",

@@ -65,7 +65,7 @@ export function measureGauge(
   const about = {
     id,
     title: id,
-    better,
+    better: better === "lower" ? better : ("higher" as const),
     gated: true,
     shown: true,
     applies: () => true,
