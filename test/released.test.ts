@@ -1,4 +1,4 @@
-// A program written against the release must keep working. Later releases may add names, and never remove one.
+// A program that follows the release's docs must keep working. Only the names that those docs show are pinned.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -15,7 +15,7 @@ import { withCloseNumbers } from "./support/numbers.js";
 const FOLDER = join(ROOT, "test/fixtures/released");
 const readYaml = (path) => parse(readFileSync(join(ROOT, path), "utf8"));
 
-test.each(Object.entries(names.exports))("%s exports every released value", async (name, released) => {
+test.each(Object.entries(names.exports))("%s exports every documented value", async (name, released) => {
   const exported = await import(join(ROOT, name.replace("@predgate", "packages"), "src/index.ts"));
   expect(released.filter((value) => exported[value] === undefined)).toEqual([]);
 });
@@ -45,7 +45,7 @@ test.each([
   expect(Object.keys(outputs)).toEqual(expect.arrayContaining(released.outputs));
 });
 
-test("a strict program, a plugin and every released type compile", () => {
+test("a strict program, a plugin and every documented type compile", () => {
   const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
   const { status, stdout } = spawnSync(process.execPath, [tsc, "-p", join(FOLDER, "program")], { encoding: "utf8" });
   expect([stdout, status]).toEqual(["", 0]);

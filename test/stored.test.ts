@@ -22,8 +22,10 @@ const withoutAccept = (files) => ({ ...files, "predgate.yml": files["predgate.ym
 
 function compareStored(folder, edit = (files) => files) {
   const copy = new TestRepository();
-  copy.write(edit(readFolder(folder)));
-  return compareFiles("base.csv", "pr.csv", { directory: copy.root, config: "predgate.yml" });
+  const files = edit(readFolder(folder));
+  copy.write(files);
+  const [base, pr] = ["base.", "pr."].map((side) => Object.keys(files).find((name) => name.startsWith(side)));
+  return compareFiles(base, pr, { directory: copy.root, config: "predgate.yml" });
 }
 
 function checkStored(folder, edit = (files) => files) {
