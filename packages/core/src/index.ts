@@ -49,6 +49,7 @@ export { numberOf } from "./measure/gauge.js";
 export { stableSum, weightedMean } from "./measure/sum.js";
 export { seededRandom } from "./noise/random.js";
 export type * from "./plugin.js";
+export type * from "./recognise.js";
 export * from "./result.js";
 export type { Cell, Column, Shape } from "./rows/column.js";
 export { findRepeatedId, type Ids, idAt, idsLineUp, matchIds, packIds, takeIds } from "./rows/ids.js";

@@ -1,4 +1,5 @@
 import type { Finding } from "./finding.js";
+import type { Glance, Recognition } from "./recognise.js";
 import type { Gate, MetricResult } from "./result.js";
 import type { Column } from "./rows/column.js";
 import type { Split, Table } from "./rows/predictions.js";
@@ -113,6 +114,8 @@ export interface Plugin {
   name: string;
   metrics?: Metric[];
   tasks?: TaskDefinition[];
+  /** Says whether the files are of a kind that this plugin reads, and gives `init` the settings for them. */
+  recognise?(files: Glance): Recognition | undefined | Promise<Recognition | undefined>;
   diagnose?(context: DiagnoseContext, options: PluginOptions): Finding[] | Promise<Finding[]>;
 }
 

@@ -2,6 +2,7 @@ import type { Plugin, Scorer, TaskDefinition, TaskMetric, TaskRows, TaskSetup } 
 import { holdsBothKinds, KIND_METRICS, KIND_SUMS, kindOf } from "./abstention.js";
 import { parseAnswer, parseReferences } from "./cells.js";
 import { explainAnswers, explainNoReferences } from "./explain.js";
+import { recogniseAnswers } from "./recognise.js";
 import { answerLoss, scoreRow, showRow } from "./rows.js";
 
 const SCORES = [
@@ -77,4 +78,8 @@ export const ANSWERS: TaskDefinition = {
 };
 
 /** The plugin that gives predgate the task `answers`. */
-export const answersPlugin: Plugin = { name: "@predgate/plugin-answers", tasks: [ANSWERS] };
+export const answersPlugin: Plugin = {
+  name: "@predgate/plugin-answers",
+  tasks: [ANSWERS],
+  recognise: recogniseAnswers,
+};

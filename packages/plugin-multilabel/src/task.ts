@@ -6,6 +6,9 @@ import { rankingMetrics } from "./ranking.js";
 import { ROW_METRICS, SUMS, scoreSets } from "./scorer.js";
 import { listLabels, unpackSets } from "./sets.js";
 
+export const TRUTH_NAMES = ["labels", "true_labels"];
+export const PREDICTION_NAMES = ["predictions", "predicted_labels", "pred_labels", "preds"];
+
 const LABELS = { shape: ITEMS, wide: true, parse: parseLabels };
 
 export const MULTILABEL: TaskDefinition = {
@@ -13,8 +16,8 @@ export const MULTILABEL: TaskDefinition = {
   options: ["separator", "labels"],
   uses: ["threshold", "average"],
   roles: {
-    label: { ...LABELS, of: "test-set", names: ["labels", "true_labels"] },
-    prediction: { ...LABELS, of: "model", names: ["predictions", "predicted_labels", "pred_labels", "preds"] },
+    label: { ...LABELS, of: "test-set", names: TRUTH_NAMES },
+    prediction: { ...LABELS, of: "model", names: PREDICTION_NAMES },
     text: { of: "context", shape: "text", optional: true, names: ["text", "sentence"] },
     // `arrange` makes these two: each label's scores, and the truth's columns of 0 and 1 that nothing predicts.
     scores: { of: "model", shape: { record: {} }, optional: true },

@@ -14,6 +14,7 @@ import {
   reciprocalRank,
 } from "./metrics.js";
 import { numberRanks } from "./ranking.js";
+import { recogniseRetrieval } from "./recognise.js";
 import {
   isJudged,
   JUDGEMENTS_SHAPE,
@@ -136,4 +137,8 @@ export const RETRIEVAL: TaskDefinition = {
 };
 
 /** The plugin that gives predgate the task `retrieval`. */
-export const retrievalPlugin: Plugin = { name: "@predgate/plugin-retrieval", tasks: [RETRIEVAL] };
+export const retrievalPlugin: Plugin = {
+  name: "@predgate/plugin-retrieval",
+  tasks: [RETRIEVAL],
+  recognise: recogniseRetrieval,
+};

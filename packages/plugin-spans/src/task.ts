@@ -6,7 +6,7 @@ import { explainMistakes } from "./findings.js";
 import { scoreSpans } from "./scorer.js";
 import { unpackSpans } from "./spans.js";
 
-const TRUTH_NAMES = [
+export const TRUTH_NAMES = [
   "labels",
   "true_tags",
   "true_entities",
@@ -17,7 +17,7 @@ const TRUTH_NAMES = [
   "ents",
   "spans",
 ];
-const PREDICTION_NAMES = [
+export const PREDICTION_NAMES = [
   "predictions",
   "preds",
   ...["tags", "labels", "entities", "spans"].flatMap((noun) => [`predicted_${noun}`, `pred_${noun}`]),

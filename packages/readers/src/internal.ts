@@ -1,7 +1,8 @@
 // Plumbing for predgate's own packages. Nothing here is promised to stay.
 
 export { reconcileIds } from "./columns/spellings.js";
-export { openingText, peekRows } from "./formats/peek.js";
+export { peekRows } from "./formats/peek.js";
+export { glanceAt } from "./glance.js";
 export { type PortableColumns, packColumns, unpackColumns } from "./portable.js";
 export * from "./predictions.js";
 export { parseLiteral } from "./tasks/literal.js";

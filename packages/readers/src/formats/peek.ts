@@ -1,6 +1,6 @@
 // A look at the start of a file, for guessing its settings.
 import type { FileRef } from "../options.js";
-import { openFile, openSource } from "./open.js";
+import { openSource } from "./open.js";
 import { cellText, isCellRanges, type RoleOf } from "./source.js";
 
 const OPENING_BYTES = 2 ** 16;
@@ -8,12 +8,6 @@ const OPENING_BYTES = 2 ** 16;
 /** The first 64 KiB of some bytes as text, without a byte order mark or a character that the end cuts in two. */
 export function decodeOpening(head: Uint8Array): string {
   return new TextDecoder().decode(head.subarray(0, OPENING_BYTES), { stream: true });
-}
-
-/** The start of a file as text, decompressed. A folder has none. */
-export async function openingText(file: FileRef): Promise<string> {
-  const { content } = await openFile(file);
-  return content ? decodeOpening(content.head) : "";
 }
 
 /** The first rows. Cells of delimited text are strings, and those of other formats are as the format types them. */

@@ -38,6 +38,8 @@ export function detectedRole(name: string): Role | undefined {
 
 const FALLBACKS = new Map(ROLES.flatMap((role) => (FALLBACK_NAMES[role] ?? []).map((name) => [looseName(name), role])));
 
+export const usualRole = (name: string): Role | undefined => detectedRole(name) ?? FALLBACKS.get(looseName(name));
+
 /** Whether a name ends in the word `id` or `key`, as `patient_id` and `PassengerId` do and `valid` does not. */
 export function looksLikeId(name: string): boolean {
   return /(?:^|[^\p{L}])(?:id|key)$/iu.test(name.trim()) || /\p{Ll}(?:ID|KEY)$|\p{L}(?:Id|Key)$/u.test(name.trim());

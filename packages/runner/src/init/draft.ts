@@ -1,22 +1,7 @@
 import { looseName } from "@predgate/readers/internal";
-import type { Settings } from "../settings/schema.js";
+import type { Choice, Draft } from "./recognise.js";
 
-/** A line of config that is written as a comment, for the user to take or leave. */
-export interface Choice {
-  why: string;
-  settings: Settings;
-}
-
-/** What a file was recognised as, and the settings that read it. */
-export interface Draft {
-  /** Completes "The file looks like …". */
-  kind: string;
-  settings: Settings;
-  /** In place of those found from the columns, where most columns are a harness's own bookkeeping. */
-  choices?: Choice[];
-  /** Sentences for the user. */
-  notes?: string[];
-}
+export type { Choice, Draft };
 
 export type Row = Record<string, unknown>;
 

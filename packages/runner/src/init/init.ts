@@ -21,8 +21,8 @@ import { parseOverrides, withOverrides } from "../settings/overrides.js";
 import type { Settings } from "../settings/schema.js";
 import type { AnySide } from "../sides.js";
 import { findChoices } from "./choices.js";
-import type { Draft } from "./draft.js";
-import { recognise } from "./recognise.js";
+import { HARNESSES, scoresAlone } from "./harnesses.js";
+import { type Draft, glanceAtFiles, recognise } from "./recognise.js";
 import { configText, workflowText } from "./templates.js";
 
 const LIKELY_FILE = /pred[^/]*\.(csv|tsv|jsonl?|parquet)(\.gz)?$/i;
@@ -60,7 +60,18 @@ async function findPredictions(repo: Repository | null): Promise<string> {
 async function tryFile(file: string, options: InitOptions): Promise<Trial> {
   const { workspace, options: run, toSource } = await setUp(options);
   const given = await parseOverrides(options.overrides);
-  const { draft: likeliest, lastResort } = await recognise(file, workspace.directory, given);
+  const glance = await glanceAtFiles(file, given, workspace);
+  const { predictions, truth } = glance;
+  const table = { ...predictions, readAll: predictions.readRows };
+  const namesColumns = given["label-column"] ?? given["prediction-column"] ?? given["score-column"];
+  const mayHoldScores = !namesColumns && !given.measures && (given.task ?? "measures") === "measures";
+  let likeliest: Draft | undefined;
+  for (const harness of mayHoldScores ? HARNESSES : []) likeliest ??= await harness(table);
+  if (!given.measures) likeliest ??= await recognise(glance, workspace);
+  if (likeliest?.refusal) throw new InputError(`${quote(file)} looks like ${likeliest.kind}. ${likeliest.refusal}`);
+  const hasOutcome = truth ?? predictions.find([], "label") ?? predictions.find([], "prediction");
+  const lastResort =
+    mayHoldScores && !likeliest && (given.task || !hasOutcome) ? await scoresAlone(table, given) : undefined;
   const errors: InputError[] = [];
   for (const draft of new Set([likeliest, undefined, lastResort])) {
     const settings = withOverrides({ predictions: file, ...draft?.settings }, given);

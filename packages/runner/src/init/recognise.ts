@@ -1,66 +1,60 @@
+// Asks each plugin whether a file is its own.
 import { readdir } from "node:fs/promises";
-import { posix, resolve } from "node:path";
-import { isInputError, quote } from "@predgate/core";
-import { openingText, peekRows } from "@predgate/readers/internal";
-import type { Settings } from "../settings/schema.js";
-import type { Draft, Glance, Preview } from "./draft.js";
-import { HARNESSES, scoresAlone } from "./harnesses.js";
-import { hasTruthOrPrediction, TASKS } from "./tasks.js";
+import { posix } from "node:path";
+import { type Glance, InputError, quote, type Recognition } from "@predgate/core";
+import { glanceAt } from "@predgate/readers/internal";
+import { loadPlugin, pluginOptions } from "../plugins/load.js";
+import { SHIPPED } from "../plugins/shipped.js";
+import { describeIssue, firstIssue, requirement } from "../problems.js";
+import { configSchema, type Settings } from "../settings/schema.js";
+import { locate, type Workspace } from "../workspace.js";
 
-const FIRST_ROWS = 5000;
-const MOST_ROWS = 200_000;
-
-/** A file that is no table may still be a task's own layout. If it is neither, reading it later says why. */
-function orElse<T>(fallback: T): (error: unknown) => T {
-  return (error) => {
-    if (isInputError(error)) return fallback;
-    throw error;
-  };
+/** A line of config that is written as a comment, for the user to take or leave. */
+export interface Choice {
+  why: string;
+  settings: Settings;
 }
 
-async function glanceAt(file: string, directory: string, given: Settings): Promise<Glance> {
-  const peek = (name: string, limit: number, records?: string): Promise<Preview> =>
-    peekRows(resolve(directory, name), { records, limit }).catch(orElse({ columns: [], rows: [] }));
-  return {
-    ...(await peek(file, FIRST_ROWS, given.records)),
-    opening: await openingText(resolve(directory, file)).catch(orElse("")),
-    truth: given.truth === undefined ? undefined : await peek(given.truth, FIRST_ROWS),
-    readAll: async (records = given.records) => (await peek(file, MOST_ROWS, records)).rows,
-  };
+/** A recognition whose settings have been checked. */
+export interface Draft extends Recognition {
+  settings: Settings;
+  choices?: Choice[];
 }
 
-/** A run needs its judgements, which by custom lie beside it under a name with `qrel` in it. */
-async function withJudgements(draft: Draft, file: string, directory: string): Promise<Draft> {
+export async function glanceAtFiles(file: string, settings: Settings, workspace: Workspace): Promise<Glance> {
+  const open = async (name: string, records?: string) =>
+    glanceAt({ path: await locate(workspace, name), name }, records);
   const folder = posix.dirname(file);
-  const found = (await readdir(resolve(directory, folder))).filter((name) => /qrel/i.test(name));
-  if (found.length !== 1) return draft;
-  const truth = posix.join(folder, found[0]!);
+  const names = await readdir(await locate(workspace, folder)).catch(() => []);
   return {
-    ...draft,
-    settings: { ...draft.settings, truth },
-    notes: [`Its judgements are taken from ${quote(truth)}.`],
+    predictions: await open(file, settings.records),
+    truth: settings.truth === undefined ? undefined : await open(settings.truth),
+    settings,
+    open: (name) => open(name),
+    beside: names.map((name) => posix.join(folder, name)).filter((path) => path !== file),
   };
 }
 
-export interface Recognised {
-  /** What the file is, where its layout says so. */
-  draft?: Draft;
-  /** What it may be, if it cannot be read as one label or number a row. */
-  lastResort?: Draft;
+function checkSettings(settings: unknown, plugin: string): Settings {
+  const parsed = configSchema.safeParse(settings, { error: requirement, reportInput: true });
+  if (parsed.success) return parsed.data;
+  const problem = describeIssue(firstIssue(parsed.error.issues), "The settings");
+  throw new InputError(`Plugin ${quote(plugin)} recognised the file, but gave settings that are not valid. ${problem}`);
 }
 
-/** Tells what kind of file this is. A task or measures that the user names are never overruled. */
-export async function recognise(file: string, directory: string, given: Settings): Promise<Recognised> {
-  if (given.measures || (given.task ?? "measures") !== "measures") return {};
-  const glance = await glanceAt(file, directory, given);
-  const namesColumns = given["label-column"] ?? given["prediction-column"] ?? given["score-column"];
-  for (const harness of namesColumns ? [] : HARNESSES) {
-    const draft = await harness(glance);
-    if (draft) return { draft };
+/** The first answer that suits the task which the user named, if any. The user's own plugins are asked first. */
+export async function recognise(glance: Glance, workspace: Workspace): Promise<Draft | undefined> {
+  const given: Settings = glance.settings;
+  for (const specifier of new Set([...Object.keys(given.plugins ?? {}), ...SHIPPED.keys()])) {
+    if (given.plugins?.[specifier] === false) continue;
+    const plugin = await loadPlugin(specifier, pluginOptions(given, specifier), workspace);
+    const found = await plugin.recognise?.(glance);
+    if (!found || (given.task !== undefined && given.task !== found.settings.task)) continue;
+    const choices = found.choices?.map(({ why, settings }) => ({
+      why,
+      settings: checkSettings(settings, plugin.name),
+    }));
+    return { ...found, settings: checkSettings(found.settings, plugin.name), choices };
   }
-  if (given.task) return { draft: await scoresAlone(glance, given) };
-  const [draft] = TASKS.flatMap((task) => task(glance) ?? []);
-  const needsJudgements = draft?.settings.task === "retrieval" && !glance.truth && !glance.columns.includes("relevant");
-  if (draft) return { draft: needsJudgements ? await withJudgements(draft, file, directory) : draft };
-  return namesColumns || hasTruthOrPrediction(glance) ? {} : { lastResort: await scoresAlone(glance, given) };
+  return undefined;
 }

@@ -1,7 +1,7 @@
 import { InputError, type Metric, type Plugin, type PluginOptions, quote, type Sample } from "@predgate/core";
 import { describeIssue, firstIssue, requirement } from "../problems.js";
 import { checkFindings, pluginError, refuseAsync } from "./faults.js";
-import { pluginSchema } from "./shapes.js";
+import { pluginSchema, recognitionSchema } from "./shapes.js";
 
 function checkRows(values: unknown, key: string, { length }: Sample): void {
   const fits = typeof values === "object" && values !== null && (values as ArrayLike<number>).length === length;
@@ -50,6 +50,18 @@ export function guardPlugin(candidate: unknown, options: PluginOptions, specifie
   return {
     name,
     metrics: plugin.metrics?.map((metric) => guardMetric(metric, name)),
+    async recognise(files) {
+      try {
+        const found = recognitionSchema.safeParse(await plugin.recognise?.(files), {
+          error: requirement,
+          reportInput: true,
+        });
+        if (found.success) return found.data ?? undefined;
+        throw new InputError(describeIssue(firstIssue(found.error.issues), "What `recognise` returns"));
+      } catch (error) {
+        throw pluginError(name, error, "in `recognise`");
+      }
+    },
     async diagnose(context) {
       try {
         return checkFindings(await plugin.diagnose?.(context, options), "diagnose");

@@ -41,14 +41,27 @@ export const pluginSchema = z
     name: z.string().check(z.minLength(1, "must not be empty")),
     metrics: z.optional(z.array(metricSchema)),
     tasks: z.optional(z.array(z.unknown())),
+    recognise: z.optional(callable),
     diagnose: z.optional(callable),
   })
   .check(
     z.refine(
-      ({ metrics, tasks, diagnose }) => metrics || tasks || diagnose,
+      ({ metrics, tasks, recognise, diagnose }) => metrics || tasks || recognise || diagnose,
       "must have `metrics`, `diagnose` or both, or `tasks`",
     ),
   );
+
+const settings = z.record(z.string(), z.unknown());
+
+export const recognitionSchema = z.nullish(
+  z.object({
+    kind: z.string(),
+    settings,
+    refusal: z.optional(z.string()),
+    notes: z.optional(z.array(z.string())),
+    choices: z.optional(z.array(z.object({ why: z.string(), settings }))),
+  }),
+);
 
 const axis = z.object({
   label: z.string(),

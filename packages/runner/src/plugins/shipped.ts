@@ -13,13 +13,14 @@ interface Package {
   isAlwaysOn?: true;
 }
 
+/** `init` asks them in this order, so the more particular come first: a list of tags is also a list of labels. */
 const PACKAGES: Package[] = [
   { name: "@predgate/plugin-loss", tasks: [], load: async () => ({ default: loss }), isAlwaysOn: true },
   { name: DIAGNOSTICS, tasks: [], load: async () => ({ default: diagnostics }), isAlwaysOn: true },
-  { name: "@predgate/plugin-answers", tasks: ["answers"], load: () => import("@predgate/plugin-answers") },
   { name: "@predgate/plugin-retrieval", tasks: ["retrieval"], load: () => import("@predgate/plugin-retrieval") },
-  { name: "@predgate/plugin-multilabel", tasks: ["multilabel"], load: () => import("@predgate/plugin-multilabel") },
   { name: "@predgate/plugin-spans", tasks: ["spans"], load: () => import("@predgate/plugin-spans") },
+  { name: "@predgate/plugin-answers", tasks: ["answers"], load: () => import("@predgate/plugin-answers") },
+  { name: "@predgate/plugin-multilabel", tasks: ["multilabel"], load: () => import("@predgate/plugin-multilabel") },
 ];
 
 /** Every shipped plugin, by its package's name. */

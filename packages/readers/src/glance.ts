@@ -1,0 +1,67 @@
+// A look at the start of a file, for telling what kind it is.
+import { readdir } from "node:fs/promises";
+import { posix } from "node:path";
+import { type FileGlance, isInputError } from "@predgate/core";
+import { openFile } from "./formats/open.js";
+import { peekRows } from "./formats/peek.js";
+import { looseName } from "./formats/words.js";
+import { roleFinder, usualRole } from "./meaning/roles.js";
+import { parseLiteral } from "./tasks/literal.js";
+import { toTaskFile } from "./tasks/task-file.js";
+
+const FIRST_ROWS = 5000;
+const MOST_ROWS = 200_000;
+
+/** A file that is no table may still be a task's own layout. If it is neither, reading it later says why. */
+function ignoreBadInput(error: unknown): undefined {
+  if (!isInputError(error)) throw error;
+}
+
+function parseIfWritten(cell: unknown): unknown {
+  if (typeof cell !== "string" || !/^\s*(?:[[({]|set\(\))/.test(cell)) return cell;
+  try {
+    return parseLiteral(cell);
+  } catch {
+    return cell;
+  }
+}
+
+async function readStart(file: {
+  path: string;
+  name: string;
+}): Promise<Pick<FileGlance, "opening" | "lines" | "entries">> {
+  const { content } = await openFile(file);
+  if (!content) {
+    const entries = (await readdir(file.path)).sort().map((entry) => posix.join(file.name, entry));
+    return { opening: "", lines: [], entries };
+  }
+  const { opening } = toTaskFile(file.name, content);
+  const lines = opening.split(/\r?\n/);
+  const isCut = !content.isWhole || content.head.length > Buffer.byteLength(opening) + 3;
+  return { opening, lines: isCut || lines.at(-1) === "" ? lines.slice(0, -1) : lines, entries: null };
+}
+
+export async function glanceAt(file: { path: string; name: string }, ownRecords?: string): Promise<FileGlance> {
+  const peek = async (limit: number, records = ownRecords) =>
+    (await peekRows(file, { records, limit, roleOf: roleFinder({}) }).catch(ignoreBadInput)) ?? {
+      columns: [],
+      rows: [],
+    };
+  const start = (await readStart(file).catch(ignoreBadInput)) ?? { opening: "", lines: [], entries: null };
+  const { columns, rows } = await peek(FIRST_ROWS);
+  const find: FileGlance["find"] = (names, role) =>
+    names.flatMap((name) => columns.filter((column) => looseName(column) === looseName(name)))[0] ??
+    columns.find((column) => role !== undefined && usualRole(column) === role);
+  return {
+    name: file.name,
+    ...start,
+    columns,
+    rows,
+    find,
+    cells(names, role) {
+      const column = find(names, role);
+      return column === undefined ? [] : rows.map((row) => parseIfWritten(row[column]));
+    },
+    readRows: async (records) => (await peek(MOST_ROWS, records)).rows,
+  };
+}
