@@ -1,0 +1,20 @@
+// Changes a config's text, keeping its comments and every value as it was typed.
+import type { Document, Node } from "yaml";
+
+export interface ConfigEditor {
+  /** Every scalar in it is text, so that `07` is not written back as `7`. */
+  document: Document;
+  /** The node for some YAML text, such as `flowYaml` gives. Add values only through this, so that each keeps its type. */
+  parse(text: string): Node;
+  yaml: typeof import("yaml");
+}
+
+/** `text` must be a config that `readConfig` accepts. */
+export async function editConfig(text: string, edit: (editor: ConfigEditor) => void | Promise<void>): Promise<string> {
+  const { default: yaml } = await import("yaml");
+  const read = (source: string): Document => yaml.parseDocument(source, { schema: "failsafe", logLevel: "error" });
+  const document = read(text);
+  await edit({ document, parse: (source) => read(source).contents!, yaml });
+  const edited = document.toString({ lineWidth: 0 });
+  return text.includes("\r\n") ? edited.replace(/\r?\n/g, "\r\n") : edited;
+}
