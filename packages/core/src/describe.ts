@@ -1,8 +1,10 @@
 // Builds the evaluation from prepared rows: tables, gates, changed rows and findings.
 
+import { isInputError } from "./error.js";
 import { describeAddedRows } from "./evidence/added-rows.js";
 import { findChangedRows, findWorstRows } from "./evidence/changed-rows.js";
 import { shareRows } from "./evidence/compared-rows.js";
+import { markInherited } from "./evidence/inherited.js";
 import { findingsOf } from "./evidence/plugins.js";
 import { detectableDrops, detectableFinding } from "./evidence/power.js";
 import { readerFindings } from "./evidence/reader-findings.js";
@@ -18,8 +20,9 @@ import { isUnchanged } from "./pairing/pair.js";
 import { runsInSplit } from "./pairing/runs.js";
 import { pairingFindings } from "./pairing/test-set.js";
 import type { DiagnoseContext, Plugin } from "./plugin.js";
-import { judgeTestSet, type Prepared } from "./prepare.js";
+import { judgeTestSet, type Prepared, prepare } from "./prepare.js";
 import { type Assumed, type Evaluation, emptyEvaluation } from "./result.js";
+import type { AnySide } from "./rows/side.js";
 
 export interface EvaluationOptions extends Rules {
   /** Default `default`. */
@@ -104,6 +107,20 @@ async function listRows({ head, compared }: Prepared, { show = [] }: EvaluationO
   return rowByRow ? findChangedRows(compared, readShown) : {};
 }
 
+/** The findings that the base gets when it is evaluated alone. */
+async function findInBase(side: AnySide, options: EvaluationOptions): Promise<Finding[]> {
+  const readTable: EvaluationOptions["readTable"] = async (path, wanted) =>
+    (wanted === "head" && (await options.readTable?.(path, "base"))) || null;
+  const alone = { ...options, gates: [], show: [], readTable };
+  try {
+    return (await describe(prepare(null, side, alone), alone)).findings;
+  } catch (error) {
+    // The settings may name a class that only the PR has.
+    if (isInputError(error)) return side.predictions.findings ?? [];
+    throw error;
+  }
+}
+
 export async function describe(prepared: Prepared, options: EvaluationOptions): Promise<Evaluation> {
   const { pairing, compared, whole } = prepared;
   const { task } = compared;
@@ -133,11 +150,14 @@ export async function describe(prepared: Prepared, options: EvaluationOptions): 
     ...(evaluation.unchanged ? [] : findUngatedDrops(compared, judged)),
     ...gateAdvice(judged, options),
   ];
-  const findings = [
-    ...(ofComparison ?? []),
+  const ofFiles = [
     ...readerFindings(prepared.base?.side.predictions, prepared.head.side.predictions),
     ...(task.findings?.(compared, whole, evaluation) ?? []),
     ...(await diagnose(prepared, evaluation, judged, options)),
+  ];
+  const findings = [
+    ...(ofComparison ?? []),
+    ...(prepared.base ? await markInherited(ofFiles, () => findInBase(prepared.base!.side, options)) : ofFiles),
     ...(evaluation.unchanged ? [] : detectableFinding(detectableDrops(evaluation))),
   ];
   return { ...evaluation, ...task.describe?.(compared, findings), findings };

@@ -30,14 +30,16 @@ export interface Chart {
 /** Something worth telling the reader. It is data, never markup, and it never changes the exit code. */
 export interface Finding {
   code: string;
-  /** A `warning` is always shown, a `notice` is shown when a gate fails and folded otherwise, and `info` is folded. */
+  /** A `warning` is shown and withholds the tick, a `notice` is shown when a gate fails, and `info` is folded. */
   severity: "info" | "notice" | "warning";
   /** A few words, shown in bold before the message or as the name of its fold. */
   title?: string;
   /** Plain text. What stands between backticks is shown as code: wrap users' text with `quote`. */
   message: string;
-  /** A clause for the headline, such as "ROC AUC dropped from 0.9 to 0.7". A finding that has one withholds the tick. */
+  /** A clause for the headline, such as "ROC AUC dropped from 0.9 to 0.7". It withholds the tick, whatever the base has. */
   doubt?: string;
+  /** Set by the host on a warning with no `doubt` that the base has too. It is folded, and the tick stays. */
+  inherited?: true;
   /** What to try, one short phrase each. */
   remedies?: string[];
   /** The finding's numbers, for programs. Plain JSON. */

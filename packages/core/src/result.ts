@@ -18,6 +18,8 @@ export interface Change {
 export interface MetricResult extends Change {
   title: string;
   better: "higher" | "lower";
+  /** What a perfect score is, where that is not 1. */
+  scale?: number;
   /** Whether it belongs in a report's first table. */
   shown: boolean;
 }

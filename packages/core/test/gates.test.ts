@@ -46,7 +46,7 @@ test("turning every gate off is said aloud", async () => {
   });
   expect([Object.keys(statuses(evaluation)), findingOf(evaluation, "nothing-gated").severity]).toEqual([
     ["test-set", "known-labels"],
-    "warning",
+    "notice",
   ]);
 });
 

@@ -46,7 +46,7 @@ test("under noise: rows only a drop beyond the interval fails, and the report sa
   const relaxed = await run(flipping(9, 7), { noise: "rows" });
   expect(gateOf(relaxed, "recall")).toMatchObject({ status: "warn", excuse: "noise" });
   expect(findingOf(relaxed, "noise-allowance")).toMatchObject({
-    severity: "warning",
+    severity: "notice",
     message: expect.stringMatching(/with a `min`/),
   });
   expect(statuses(await run(flipping(30, 2), { noise: "rows" })).recall).toBe("fail");

@@ -8,6 +8,7 @@ const gated = (...gates) => one(passing({ gates }));
 const bound = (status, head, more) => gate("precision", status, 0.95, head, { kind: "min", limit: 0.9, ...more });
 const fresh = (...gates) => passing({ mode: "no-baseline", gates: [structural("baseline", "warn"), ...gates] });
 const doubt = { code: "any", severity: "info", message: "Look at this.", doubt: "log loss rose from 0.1 to 0.9" };
+const warning = { code: "x", severity: "warning", title: "The file is stale", message: "Stale." };
 const doubted = (more) => passing({ findings: [doubt], ...more });
 const drift = (status, more) => gate("f1", status, 0.95, 0.928, { kind: "reference", reference: "v1.4", ...more });
 const diagnosed = (...findings) => one({ ...emptyEvaluation("x", "diagnosis"), findings });
@@ -33,7 +34,7 @@ test.each([
     one(passing({ metrics: { cost: metric("Cost", 2, 3, { better: "lower" }) }, gates: [gate("cost", "fail", 2, 3)] })),
   ],
   [
-    "⚠️",
+    "✅",
     "F1 dropped from 0.900 to 0.890, within the tolerance",
     gated(gate("f1", "warn", 0.9, 0.89, { excuse: "tolerance" })),
   ],
@@ -45,11 +46,10 @@ test.each([
   ["⚠️", "Passed, but the rows could not be paired", gated(structural("test-set", "warn"))],
   ["☑️", "Accepted: recall dropped from 0.900 to 0.800", gated(gate("recall", "accepted", 0.9, 0.8))],
   ["✅", "Predictions unchanged", one(passing({ unchanged: true }))],
-  [
-    "⚠️",
-    "Predictions unchanged",
-    one(passing({ unchanged: true, findings: [{ code: "x", severity: "warning", message: "Stale." }] })),
-  ],
+  ["⚠️", "Predictions unchanged, but the file is stale", one(passing({ unchanged: true, findings: [warning] }))],
+  ["⚠️", "Passed, but the file is stale", one(passing({ findings: [warning] }))],
+  ["✅", "No regression in F1 or recall", one(passing({ findings: [{ ...warning, inherited: true }] }))],
+  ["✅", "No regression: F1 improved from 0.900 to 0.920", gated(gate("f1", "pass", 0.9, 0.92))],
   ["⚠️", "No baseline", one(fresh())],
   ["❌", "No baseline, and precision is 0.800, below the minimum of 0.9", one(fresh(bound("fail", 0.8)))],
   ["ℹ️", "Precision 0.951 on 855 rows", one(passing({ mode: "single", gates: [] }))],
@@ -112,6 +112,26 @@ test.each([
   expect(renderText(result).split("\n")[0]).toContain(icon === "☑️" ? text.replace("Accepted:", "ACCEPTED") : text);
 });
 
+const noisy = (id, base, head) => gate(id, "warn", base, head, { excuse: "noise" });
+const reference = (status, more) => drift(status, { name: "f1@reference", ...more });
+
+test.each([
+  ["a drop under 0.01", true, [noisy("f1", 0.9, 0.891)]],
+  ["a drop of 0.01", false, [noisy("f1", 0.9, 0.89)]],
+  ["a drop under 0.05, while the reference holds", true, [noisy("f1", 0.9, 0.86), reference("pass")]],
+  ["a drop of 0.05, while the reference holds", false, [noisy("f1", 0.9, 0.85), reference("pass")]],
+  ["a drop past a missed reference", false, [noisy("f1", 0.9, 0.86), reference("warn", { excuse: "base-misses-too" })]],
+  ["a drop in a metric that the reference lacks", false, [noisy("recall", 0.9, 0.86), reference("pass")]],
+  ["a loss that grows by 1%", true, [noisy("cost", 200, 202)]],
+  ["a loss that grows by 3%", false, [noisy("cost", 0.1, 0.103)]],
+  ["0.9 of a score up to 100", true, [noisy("bleu", 30, 29.1)]],
+  ["1.1 of a score up to 100", false, [noisy("bleu", 30, 28.9)]],
+])("where noise excuses %s, the tick is %s and stands above no warning", (_, tick, gates) => {
+  const metrics = { ...passing().metrics, bleu: metric("BLEU", 30, 29, { scale: 100 }) };
+  const markdown = renderMarkdown(one(passing({ gates, metrics })));
+  expect([markdown.startsWith("### ✅"), markdown.includes("⚠️")]).toEqual([tick, !tick]);
+});
+
 const beforeFolds = (result) => renderMarkdown(result).split("<details>")[0];
 
 test.each([
@@ -152,8 +172,8 @@ test("the placeholder is not shown as a reason", () => {
 });
 
 test("one warning among several evaluations is named, and is not called a pass", () => {
-  const slipped = passing({ name: "news", gates: [gate("f1", "warn", 0.9, 0.89, { excuse: "tolerance" })] });
-  expect(headline(resultOf([passing(), slipped]))).toBe("`news`: F1 dropped from 0.900 to 0.890, within the tolerance");
+  const slipped = passing({ name: "news", gates: [gate("f1", "warn", 0.9, 0.88, { excuse: "noise" })] });
+  expect(headline(resultOf([passing(), slipped]))).toBe("`news`: F1 dropped from 0.900 to 0.880, within the noise");
 });
 
 test("without a baseline there is no tick, even for a bound that holds", () => {

@@ -62,7 +62,7 @@ test("a tolerance is shown beside the gate, and not said again", () => {
   const open = beforeFolds(
     one(failing({ gates: [gate("f1", "warn", 0.928, 0.898, { limit: 0.05, excuse: "tolerance" })] })),
   );
-  expect(open).toContain("| ⚠️ within 0.05 |");
+  expect(open).toContain("| ✅ within 0.05 |");
   expect(open).not.toContain("The reason of");
 });
 

@@ -6,6 +6,9 @@ import { type Rows, rowCount, takeRows } from "../rows/rows.js";
 import { formatCount, formatNumber, plural, quote } from "../wording.js";
 import { asClause, type Drop, findClearDrops, isLarge, measureDrop } from "./clear-drops.js";
 
+const CHECK_NEW_ROWS =
+  "Check the new rows' truth. If it is right, the model is weak on such rows: train on some like them";
+
 /** The metrics with a clear gap in some run of the PR. The luck of the rows decides that, not the spread of runs. */
 function findGaps(added: Rows[], gauges: Gauge[], { task, head }: Scope): Gauge[] {
   const spots = added.flatMap((rows, run) => {
@@ -34,9 +37,9 @@ function describeNewRows(runs: Rows[], gauges: Gauge[], compared: Scope, title: 
   };
   return {
     code: "rows-added",
-    severity: "warning",
+    severity: worst ? "warning" : "notice",
     title,
-    ...(worst && { doubt: describeGap(worst) }),
+    ...(worst && { doubt: describeGap(worst), remedies: [CHECK_NEW_ROWS] }),
     message: sentences.join(" "),
     data: { added: added.length, shared: shared.length, metrics },
   };

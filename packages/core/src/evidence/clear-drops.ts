@@ -23,7 +23,10 @@ export interface Drop {
 
 export function measureDrop(spot: Spot): Drop {
   const change = measureChange(spot.scope, spot.target);
-  const least = spot.target.gauge.better === "higher" ? LEAST_DROP : LEAST_GROWTH * Math.abs(change.base ?? 0);
+  const base = change.base ?? 0;
+  // A measure declares no scale, and may run far past 1.
+  const { better, scale = Math.max(1, base) } = spot.target.gauge;
+  const least = better === "higher" ? LEAST_DROP * scale : LEAST_GROWTH * Math.abs(base);
   return { spot, change, size: (dropSign(spot.target) * (change.delta ?? 0)) / least };
 }
 

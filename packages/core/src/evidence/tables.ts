@@ -12,7 +12,10 @@ const CLASS_COLUMNS = ["precision", "recall", "f1"];
 
 export function metricResults(gauges: Gauge[], changes: Change[]): Record<string, MetricResult> {
   return Object.fromEntries(
-    gauges.map(({ id, title, better, shown = false }, index) => [id, { title, better, shown, ...changes[index]! }]),
+    gauges.map(({ id, title, better, scale, shown = false }, index) => [
+      id,
+      { title, better, ...(scale && { scale }), shown, ...changes[index]! },
+    ]),
   );
 }
 

@@ -74,7 +74,7 @@ function slipThrough(judged: Judged[]): Finding[] {
   return [
     {
       code: "noise-allowance",
-      severity: excused ? "warning" : "info",
+      severity: excused ? "notice" : "info",
       title: "What noise lets through",
       message: sentences.join(" "),
       data: { gate: gate.name, largestDrop: largest },
@@ -85,7 +85,7 @@ function slipThrough(judged: Judged[]): Finding[] {
 function nothingGated(judged: Judged[]): Finding[] {
   if (judged.some(({ gate, rule }) => rule.level === "fail" && gate.status !== "skipped")) return [];
   const message = "Every gate on a metric is off, skipped or only warns, so a regression cannot fail this check.";
-  return [{ code: "nothing-gated", severity: "warning", title: "No metric can fail", message }];
+  return [{ code: "nothing-gated", severity: "notice", title: "No metric can fail", message }];
 }
 
 /** What a reader should know about how far the gates of a comparison can be trusted. */

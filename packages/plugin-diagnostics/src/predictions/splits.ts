@@ -121,5 +121,6 @@ export function leakageFindings(splits: Splits): Finding[] {
       "The truth is not always the same, so each split may number its own rows. If so, make the ids unique.",
   );
   const remedies = ["Remove duplicates before splitting", "Split by id"];
-  return [{ code: "split-leakage", severity: "warning", title: "Splits overlap", message, remedies, data: { leaks } }];
+  const data = { leaks, rows: leaks.reduce((sum, { count }) => sum + count, 0) };
+  return [{ code: "split-leakage", severity: "warning", title: "Splits overlap", message, remedies, data }];
 }

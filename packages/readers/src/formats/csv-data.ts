@@ -75,7 +75,7 @@ export class RowFilter {
       const message =
         `A quote on line ${this.joinedLine} of ${file} makes one row of lines that each look like a whole row. ` +
         STRAY_QUOTES;
-      findings.push({ code: "joined-rows", severity: "warning", message });
+      findings.push({ code: "joined-rows", severity: "warning", doubt: "a stray quote may have joined rows", message });
     }
     report("rule-rows", this.layout.rule ? 1 : 0, "that underlines its header");
     report("title-rows", this.above - 1, "above its header");

@@ -39,8 +39,8 @@ function settleSplit(column: TextColumn, isNamed: boolean, findings: Finding[]):
   }
   const message =
     `Column ${quote(column.name)} holds ${quoteList(column.values, 5)}, and none is \`train\`, \`validation\` or ` +
-    "`test`. All its rows are measured together.";
-  findings.push({ code: "unknown-splits", severity: "warning", message });
+    "`test`. All its rows are measured together. Use those names, or rename the column if it holds no splits.";
+  findings.push({ code: "unknown-splits", severity: "warning", doubt: "training rows may be measured too", message });
   return undefined;
 }
 

@@ -56,7 +56,7 @@ function byCase(labels: string[]): Map<string, string[]> {
 function similarLabels(groups: Map<string, string[]>): Finding[] {
   const similar = [...groups.values()].filter((group) => group.length > 1).flat();
   if (similar.length === 0) return [];
-  const message = `The true labels ${quoteList(similar)} differ only by case, and count as separate classes.`;
+  const message = `The true labels ${quoteList(similar)} differ only by case, and count as separate classes. If they are one class, spell it in one way.`;
   return [{ code: "similar-labels", severity: "warning", message, data: { labels: similar.slice(0, 100) } }];
 }
 
@@ -86,7 +86,7 @@ function possibleHeader(columns: TextColumn[]): Finding[] {
   const message =
     `The first line of ${quote(truth.at(0).file)}, ${quote(firstCell(truth))}, was read as a label, and no other ` +
     "row has it. If it is a header, change it to `label`, and that of the predictions to `prediction`.";
-  return [{ code: "possible-header", severity: "warning", message }];
+  return [{ code: "possible-header", severity: "warning", doubt: "a header may have been read as a row", message }];
 }
 
 /** Gives every label one spelling, and numbers the labels in sorted order. It reuses the columns' codes. */

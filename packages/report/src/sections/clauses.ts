@@ -8,7 +8,7 @@ const EXCUSES = new Map<Gate["excuse"], string>([
   ["tolerance", ", within the tolerance"],
   ["noise", ", within the noise"],
   ["level", " (a warning only)"],
-  ["base-misses-too", ", as on the base"],
+  ["base-misses-too", ", which the base misses too"],
 ]);
 
 const FAILURES = new Map([
@@ -67,6 +67,12 @@ function describeChange(gate: Gate, metricName: string): string {
 /** What a gate saw, for the middle of a sentence. */
 export function gateClause(evaluation: Evaluation, gate: Gate): string {
   return isMetricGate(gate) ? describeChange(gate, metricNoun(evaluation, gate.metric!)) : describeFault(gate);
+}
+
+/** "F1 improved from 0.900 to 0.920". Under the tick, "dropped" would read as bad news even of a loss. */
+export function gainClause(evaluation: Evaluation, gate: Gate): string {
+  const [from, to] = [gate.base, gate.head].map((each) => value(each, measureDelta(gate)));
+  return `${metricNoun(evaluation, gate.metric!)} improved from ${from} to ${to}`;
 }
 
 /** What a gate saw, for the start of a sentence. */

@@ -5,14 +5,15 @@ import {
   describeReference,
   describeScope,
   findMetric,
-  isRaised,
   isScoped,
   judgedNothing,
+  letThroughGates,
   metricNoun,
   metricTitle,
   worstFirst,
 } from "./gates.js";
 import { difference, figure, interval, isNumber, measureDelta, transition, value } from "./numbers.js";
+import { isLetThrough, isRaised } from "./tick.js";
 import { detailRole, foldIfShown, type View } from "./view.js";
 
 /** How many gates on classes, on slices or against the reference get a row in the first table. */
@@ -63,15 +64,15 @@ function gateRow(evaluation: Evaluation, gate: Gate): Row {
 
 /** What a gate holds its metric to, beyond "no worse". */
 function describeTerms({ kind, limit, excuse, status }: Gate): string {
+  if (excuse === "base-misses-too") return "no worse than the base";
   if (kind === "min") return isNumber(limit) ? `≥ ${limit}` : "";
   if (kind === "max") return isNumber(limit) ? `≤ ${limit}` : "";
   if (excuse === "noise") return "within noise";
-  if (excuse === "base-misses-too") return "as on the base";
   if (!limit || status === "pass") return "";
   return excuse === "tolerance" ? `within ${figure(limit)}` : `beyond ${figure(limit)}`;
 }
 
-function gateCell({ mode }: Evaluation, gates: Gate[]): string | Cell {
+function gateCell(evaluation: Evaluation, gates: Gate[]): string | Cell {
   const [worst] = worstFirst(gates);
   if (!worst) return "";
   const text = gates
@@ -80,7 +81,11 @@ function gateCell({ mode }: Evaluation, gates: Gate[]): string | Cell {
     .filter(Boolean)
     .join(", ");
   // A tick would suggest that something was compared.
-  return mode === "no-baseline" && worst.status === "pass" ? `meets ${text}` : { text, mark: worst.status };
+  if (evaluation.mode === "no-baseline" && worst.status === "pass") return `meets ${text}`;
+  return {
+    text,
+    mark: gates.some((gate) => isRaised(evaluation, gate)) || worst.status === "skipped" ? worst.status : "pass",
+  };
 }
 
 function metricTable(evaluation: Evaluation, rows: Row[], omitted: number): Table[] {
@@ -127,13 +132,13 @@ function speaksFor({ assumed }: Evaluation, { change, gates }: Row, gate: Gate):
   return visible && isNumber(gate.base) && byInterval;
 }
 
-/** Which raised gates get a row in the first table, which share one line, and which go in the fold. */
-function placeGates({ raised }: View): { listed: Gate[]; letThrough: Gate[]; folded: Gate[] } {
-  const gates = raised.filter(needsOwnRow);
-  const isLetThrough = (gate: Gate) => isScoped(gate) && (gate.excuse === "noise" || gate.excuse === "tolerance");
-  const many = gates.filter(isLetThrough);
+/** Which gates get a row in the first table, which share one line, and which go in the fold. */
+function placeGates({ evaluation, raised }: View): { listed: Gate[]; letThrough: Gate[]; folded: Gate[] } {
+  const gates = [...raised, ...letThroughGates(evaluation)].filter(needsOwnRow);
+  const isExcused = (gate: Gate) => isScoped(gate) && (gate.excuse === "noise" || gate.excuse === "tolerance");
+  const many = gates.filter(isExcused);
   const letThrough = many.length > 1 ? many : [];
-  const others = many.length > 1 ? gates.filter((gate) => !isLetThrough(gate)) : gates;
+  const others = many.length > 1 ? gates.filter((gate) => !isExcused(gate)) : gates;
   return { listed: others.slice(0, EXTRA_ROWS), letThrough, folded: [...others.slice(EXTRA_ROWS), ...letThrough] };
 }
 
@@ -147,7 +152,8 @@ function summariseLetThrough(evaluation: Evaluation, gates: Gate[]): Block[] {
   const excuses = [...new Set(gates.map(({ excuse }) => excuse))].sort().join(" or the ");
   const drops = `${formatCount(gates.length)} drops in ${parts.filter(Boolean).join(" and ")}`;
   const example = gateClause(evaluation, { ...largest, excuse: undefined });
-  return [{ ...paragraph(`${drops} are within the ${excuses}. The largest: ${example}.`), mark: "warn" }];
+  const summary = paragraph(`${drops} are within the ${excuses}. The largest: ${example}.`);
+  return [isLetThrough(evaluation, largest) ? summary : { ...summary, mark: "warn" }];
 }
 
 /** Where the PR stands against the reference, for the gates that have no row. */
@@ -171,7 +177,7 @@ function listReasons({ evaluation, raised }: View, rows: Row[]): Block[] {
     const row = findRow(gate);
     return !row || !speaksFor(evaluation, row, gate);
   };
-  const withOwnRow = rows.flatMap(({ gates }) => gates.filter(needsOwnRow));
+  const withOwnRow = rows.flatMap(({ gates }) => gates.filter((gate) => needsOwnRow(gate) && raised.includes(gate)));
   const gates = [...rowless.filter(isUnexplained), ...withOwnRow.filter(isUnexplained).slice(0, 1)];
   return list(gates, MOST_REASONS, ({ reason, name }) => reason || quote(name));
 }
@@ -186,7 +192,7 @@ export function comparison(view: View): Block[] {
     ...listed.map((gate) => gateRow(evaluation, gate)),
     ...whole.filter(({ gates }) => gates.length === 0),
   ];
-  const hasRaisedGate = ({ gates }: Row) => gates.some(isRaised);
+  const hasRaisedGate = ({ gates }: Row) => gates.some((gate) => isRaised(evaluation, gate));
   return [
     ...metricTable(evaluation, rows, folded.length - letThrough.length),
     ...listReasons(view, rows),

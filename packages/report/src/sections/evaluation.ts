@@ -6,16 +6,22 @@ import { comparison, furtherGates, otherMetrics } from "./comparison.js";
 import { confusionMatrix, describeMistakes } from "./confusion.js";
 import { curves, residuals } from "./curves.js";
 import { doubts, explanation, findExplanation, otherFindings } from "./findings.js";
-import { isAllowedLoss, isRaised } from "./gates.js";
 import { changedRows, describeFlips, worstRows } from "./rows.js";
 import { thresholdChange, thresholdSlider } from "./thresholds.js";
+import { SETTLEMENTS } from "./tick.js";
 import type { View } from "./view.js";
 
 /** What is wrong with the comparison itself, such as a changed test set. */
 function causes({ evaluation }: View): Block[] {
   return evaluation.gates
-    .filter((gate) => gate.metric === null && (isRaised(gate) || isAllowedLoss(gate)))
+    .filter((gate) => gate.metric === null && gate.status !== "pass" && gate.status !== "skipped")
     .map(({ reason }) => paragraph(reason));
+}
+
+/** What would settle a ⚠️ that a gate gave. */
+function settlement({ raised: [worst] }: View): Block[] {
+  const advice = worst?.status === "warn" && SETTLEMENTS.get(worst.excuse);
+  return advice ? [paragraph(advice)] : [];
 }
 
 /** How many rows broke and, when a gate is raised, in which classes and slices. */
@@ -46,6 +52,7 @@ export function evaluationBlocks(view: View, wayForward: Block[]): Block[] {
     ...rows.open,
     ...explained.open,
     ...found.open,
+    ...settlement(view),
     ...wayForward,
     ...furtherGates(view),
     ...classTable(view),

@@ -8,15 +8,15 @@ const MOST_COLUMNS = 20;
 /** How many rows of the table that explains a failure stand above the folds. */
 const OPEN_ROWS = 5;
 
-/** A finding that withholds the tick is a warning, whatever its severity. */
-export function isWarning({ severity, doubt }: Finding): boolean {
-  return severity === "warning" || typeof doubt === "string";
+/** Whether a finding withholds the tick. A warning that the base has too says nothing of this PR. */
+export function isWarning({ severity, doubt, inherited }: Finding): boolean {
+  return (severity === "warning" && !inherited) || typeof doubt === "string";
 }
 
 function rankGravity(finding: Finding): number {
   if (typeof finding.doubt === "string") return 0;
-  if (finding.severity === "warning") return 1;
-  return finding.severity === "notice" ? 2 : 3;
+  if (isWarning(finding)) return 1;
+  return finding.severity === "info" ? 3 : 2;
 }
 
 export function gravestFirst(findings: Finding[]): Finding[] {
@@ -51,7 +51,8 @@ const sentence = (text: string) => (/[.!?:]$/.test(text) ? text : `${text}.`);
 
 /** The message and what to try. One remedy reads better as a sentence than as a list. */
 function statement(finding: Finding, lead: string | undefined, { maxRows }: View): Block[] {
-  const { message, remedies = [] } = finding;
+  const { inherited, remedies = [] } = finding;
+  const message = inherited ? `${finding.message} The base has this too.` : finding.message;
   const single = remedies.length === 1;
   const text = single ? `${message} ${sentence(remedies[0]!)}` : message;
   return [
@@ -115,7 +116,7 @@ export function otherFindings(view: View): Split {
       if (typeof finding.doubt !== "string") open.push(...statement(finding, finding.title, view));
       folds.push(...foldEvidence(finding, view));
     } else if (finding.table || finding.chart) {
-      const role = finding.severity === "notice" ? "note" : detailRole(view);
+      const role = finding.severity === "info" ? detailRole(view) : "note";
       const make = () => [...statement(finding, undefined, view), ...evidence(finding, view)];
       folds.push(...foldIfShown(view, nameFinding(finding), role, make));
     } else {

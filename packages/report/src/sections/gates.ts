@@ -1,6 +1,7 @@
 import { type Evaluation, type Gate, type MetricResult, quote } from "@predgate/core";
 import { quoteName } from "../names.js";
 import { measureDelta } from "./numbers.js";
+import { isLetThrough, isRaised } from "./tick.js";
 
 const STATUS_RANKS = new Map([
   ["fail", 0],
@@ -45,16 +46,6 @@ export function describeReference({ reference }: Gate): string {
   return reference === undefined ? "the reference" : quoteName(reference);
 }
 
-/** Whether the test set lost no more rows than `max-dropped` allows. That is the one warning that keeps the tick. */
-export function isAllowedLoss({ kind, status, excuse }: Gate): boolean {
-  return kind === "test-set" && status === "warn" && excuse === "tolerance";
-}
-
-/** Whether a gate withholds the tick: it failed, was accepted or warns. */
-export function isRaised(gate: Gate): boolean {
-  return gate.status !== "pass" && gate.status !== "skipped" && !isAllowedLoss(gate);
-}
-
 /** Whether a gate warns because `min-rows` left it no class or slice to judge. */
 export function judgedNothing({ metric, status, head, excuse }: Gate): boolean {
   return metric !== null && status === "warn" && (head ?? null) === null && excuse === undefined;
@@ -80,9 +71,14 @@ export function worstFirst(gates: readonly Gate[]): Gate[] {
     .map(({ gate }) => gate);
 }
 
-/** The gates that failed, were accepted or warn, worst first. */
-export function raisedGates({ gates }: Evaluation): Gate[] {
-  return worstFirst(gates.filter(isRaised));
+/** The gates that withhold the tick, worst first. */
+export function raisedGates(evaluation: Evaluation): Gate[] {
+  return worstFirst(evaluation.gates.filter((gate) => isRaised(evaluation, gate)));
+}
+
+/** The gates on metrics that warn and keep the tick, worst first. */
+export function letThroughGates(evaluation: Evaluation): Gate[] {
+  return worstFirst(evaluation.gates.filter((gate) => gate.metric !== null && isLetThrough(evaluation, gate)));
 }
 
 /** The ids of the metrics that matter: those with a gate, worst first, then those marked `shown`. */

@@ -1,8 +1,16 @@
 import { type Evaluation, formatCount, type Gate, plural, quote, type Result } from "@predgate/core";
 import type { Mark } from "../document.js";
-import { capitalise, gateClause, gateSentence, isMetricGate } from "./clauses.js";
+import { capitalise, gainClause, gateClause, gateSentence, isMetricGate } from "./clauses.js";
 import { gravestFirst, isWarning } from "./findings.js";
-import { findMetric, isScoped, leadingMetrics, metricNoun, metricTitle, raisedGates } from "./gates.js";
+import {
+  findMetric,
+  isScoped,
+  leadingMetrics,
+  letThroughGates,
+  metricNoun,
+  metricTitle,
+  raisedGates,
+} from "./gates.js";
 import { measureDelta, value } from "./numbers.js";
 
 export interface Verdict {
@@ -23,10 +31,13 @@ export function bySeverity(a: Verdict, b: Verdict): number {
   return MARK_ORDER.indexOf(a.mark) - MARK_ORDER.indexOf(b.mark);
 }
 
-/** The clause of the first finding that withholds the tick. */
-function findDoubt({ findings }: Evaluation): string | undefined {
-  const finding = findings.find(({ doubt }) => typeof doubt === "string");
-  return finding && (finding.doubt!.trim() || "a finding needs a look");
+/** The clause of the gravest finding that withholds the tick. Where there is no tick to withhold, only a `doubt` counts. */
+function findDoubt({ findings, mode, gates }: Evaluation): string | undefined {
+  const [finding] = gravestFirst(findings.filter(isWarning));
+  const canTick = mode === "compared" || (mode === "single" && gates.length > 0);
+  if (!finding || (finding.doubt === undefined && !canTick)) return undefined;
+  const title = finding.title?.replace(/^[A-Z](?=[a-z]| [a-z])/, (letter) => letter.toLowerCase());
+  return finding.doubt?.trim() || title || "a finding needs a look";
 }
 
 function failedVerdict(evaluation: Evaluation, gate: Gate, raised: Gate[]): Verdict {
@@ -70,9 +81,20 @@ function describeNoRegression(evaluation: Evaluation, compared: Gate[]): string 
   // A gate on one class or slice does not speak for the metric as a whole.
   const whole = compared.filter((gate) => !isScoped(gate));
   const gain = whole.find(measureDelta);
-  if (gain) return `No regression: ${gateClause(evaluation, gain)}`;
+  if (gain) return `No regression: ${gainClause(evaluation, gain)}`;
   const names = whole.length <= 2 ? whole.map(({ metric }) => metricNoun(evaluation, metric!)) : [];
   return `No regression in ${names.join(" or ") || plural(compared.length, "gate")}`;
+}
+
+/** The headline owns up to what was let through. A drop in one part does not hide a gain on the whole. */
+function describeLetThrough(evaluation: Evaluation, gates: Gate[]): string {
+  const own = gates.find(({ kind }) => kind === "regression") ?? gates[0]!;
+  if (own.kind === "regression" && !isScoped(own)) return gateSentence(evaluation, own);
+  const gain = evaluation.gates.find(
+    (gate) => gate.kind === "regression" && gate.status === "pass" && !isScoped(gate) && measureDelta(gate),
+  );
+  const opening = gain ? `No regression: ${gainClause(evaluation, gain)}` : "Passed";
+  return `${opening}, though ${gateClause(evaluation, own)}`;
 }
 
 /** A bound holds however far its metric fell towards it, so the headline owns up to a drop. */
@@ -95,9 +117,9 @@ function describeMeasurements(evaluation: Evaluation): string {
 /** No gate is raised, and no finding is in doubt. */
 function cleanVerdict(evaluation: Evaluation): Verdict {
   if (evaluation.mode === "diagnosis") return diagnosisVerdict(evaluation);
-  if (evaluation.unchanged) {
-    return { mark: evaluation.findings.some(isWarning) ? "warn" : "pass", text: "Predictions unchanged" };
-  }
+  if (evaluation.unchanged) return { mark: "pass", text: "Predictions unchanged" };
+  const letThrough = letThroughGates(evaluation);
+  if (letThrough.length > 0) return { mark: "pass", text: describeLetThrough(evaluation, letThrough) };
   const held = evaluation.gates.filter(({ status, metric }) => status === "pass" && metric !== null);
   const compared = held.filter(({ kind }) => kind === "regression");
   if (compared.length > 0) return { mark: "pass", text: describeNoRegression(evaluation, compared) };
@@ -115,10 +137,13 @@ function weighEvidence(evaluation: Evaluation, raised: Gate[]): Verdict {
   if (worst?.status === "fail") return failedVerdict(evaluation, worst, raised);
   if (worst?.status === "accepted") return acceptedVerdict(evaluation, worst, doubt);
   if (worst) return { mark: "warn", text: describeWarning(evaluation, worst, doubt) };
-  return doubt ? { mark: "warn", text: capitalise(doubt) } : cleanVerdict(evaluation);
+  if (!doubt) return cleanVerdict(evaluation);
+  const isAside = evaluation.findings.every((finding) => finding.doubt === undefined);
+  const opening = evaluation.unchanged ? "Predictions unchanged" : "Passed";
+  return { mark: "warn", text: isAside ? `${opening}, but ${doubt}` : capitalise(doubt) };
 }
 
-/** The headline of one evaluation. The tick needs every gate to pass, and no finding to be in doubt. */
+/** The headline of one evaluation. The tick needs no gate to be raised, and no finding to warn. */
 export function evaluationVerdict(evaluation: Evaluation, raised = raisedGates(evaluation)): Verdict {
   const { mark, text } = weighEvidence(evaluation, raised);
   return { mark, text: evaluation.thresholdOnly ? `${text} (only the threshold changed)` : text };

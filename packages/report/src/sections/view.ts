@@ -8,7 +8,7 @@ export interface View {
   format: Format;
   /** The most rows in one table or list. */
   maxRows: number;
-  /** The gates that failed, were accepted or warn, worst first. */
+  /** The gates that withhold the tick, worst first. */
   raised: Gate[];
   failed: boolean;
   /** The ids of the gated metrics, worst first, and then of the shown ones. */
