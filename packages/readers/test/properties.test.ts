@@ -29,7 +29,7 @@ function splitInPieces(text: string, separator: string, cut: number) {
   return { rows, fault: split.fault };
 }
 
-test("CSV splits as papaparse splits it, wherever a chunk ends", () => {
+test("CSV splits as papaparse splits it, wherever a chunk ends, with CRLF in a cell read as LF", () => {
   const cell = fc.string({ unit: fc.constantFrom(...'ab1,;\t"\n\r é語\\'), maxLength: 6 });
   const table = fc.array(fc.array(cell, { minLength: 2, maxLength: 4 }), { minLength: 1, maxLength: 5 });
   const style = fc.record({
@@ -40,7 +40,7 @@ test("CSV splits as papaparse splits it, wherever a chunk ends", () => {
   const property = fc.property(table, style, fc.nat(), (rows, options, cut) => {
     const text = Papa.unparse(rows, options);
     const expected = Papa.parse<string[]>(text, options).data.map((row) =>
-      row.map((value) => value.replace(/ +$/, "")),
+      row.map((value) => value.replace(/ +$/, "").replaceAll("\r\n", "\n")),
     );
     expect(splitInPieces(text, options.delimiter, cut)).toEqual({ rows: expected, fault: undefined });
   });

@@ -52,11 +52,13 @@ function closingQuote(bytes: Uint8Array, start: number, separator: number): numb
   return -1;
 }
 
+/** Also makes each CRLF a line feed: a Windows checkout changes the line ends inside a cell too. */
 function removeEscapes(bytes: Uint8Array, bounds: Int32Array, at: number, mark: number): void {
   const end = bounds[at + 1]!;
   let to = bounds[at]!;
   for (let from = to; from < end; from++) {
     if (bytes[from] === mark && (bytes[from + 1] === QUOTE || bytes[from + 1] === mark)) from++;
+    else if (bytes[from] === CR && bytes[from + 1] === LF) from++;
     bytes[to++] = bytes[from]!;
   }
   bytes.fill(SPACE, to, end);
@@ -130,7 +132,7 @@ export function splitRows(bytes: Uint8Array, separator: number, last: boolean, i
           end = close;
           i = next;
           breaks += passed.breaks;
-          if (passed.escape !== 0) escapes.push(at, passed.escape);
+          if (passed.escape !== 0 || passed.breaks > 0) escapes.push(at, passed.escape || QUOTE);
         } else if (close < 0 || passed.breaks > 0) {
           if (last || close >= 0) into.fault = "quote";
           break scan;
