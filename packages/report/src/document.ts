@@ -15,6 +15,8 @@ export interface Cell {
   verbatim?: boolean;
   /** What the cell is sorted by, where that is not its text. */
   order?: number;
+  /** A web address that the text links to. Its maker answers for it, so it never comes from a `Result`. */
+  href?: string;
 }
 
 export interface Heading {

@@ -60,12 +60,12 @@ async function blockToHtml(block: Block): Promise<string> {
   }
 }
 
-async function blocksToHtml(blocks: Block[]): Promise<string> {
+export async function blocksToHtml(blocks: Block[]): Promise<string> {
   return (await Promise.all(blocks.map(blockToHtml))).join("\n");
 }
 
-export async function drawPage(result: Result): Promise<string> {
-  const blocks = compose(result, "page");
+/** A whole page around some HTML. It may load nothing, and run only its own script. */
+export function wrapInPage(title: string, body: string, moreStyle = ""): string {
   const scriptHash = createHash("sha256").update(SCRIPT).digest("base64");
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'`;
   return `<!doctype html>
@@ -74,15 +74,20 @@ export async function drawPage(result: Result): Promise<string> {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${escapeHtml(printable(blocks[0].text))} · predgate</title>
-<style>${STYLE}</style>
+<title>${escapeHtml(printable(title))} · predgate</title>
+<style>${STYLE}${moreStyle}</style>
 <script>${SCRIPT}</script>
 </head>
 <body>
 <main>
-${await blocksToHtml(blocks)}
+${body}
 </main>
 </body>
 </html>
 `;
+}
+
+export async function drawPage(result: Result): Promise<string> {
+  const blocks = compose(result, "page");
+  return wrapInPage(blocks[0].text, await blocksToHtml(blocks));
 }

@@ -10,9 +10,10 @@ const TALL_TABLE = 20;
 /** Longer text wraps in its cell. */
 const LONG_TEXT = 30;
 
-function cellContent({ text, verbatim }: Cell, align: string): string {
+function cellContent({ text, verbatim, href }: Cell, align: string): string {
   // On a phone, a change breaks after its arrow and nowhere else.
-  const html = verbatim ? escapeHtml(printableLines(text)) : inline(text).replace(/(?<=\d) →/, "\u00a0→");
+  const words = verbatim ? escapeHtml(printableLines(text)) : inline(text).replace(/(?<=\d) →/, "\u00a0→");
+  const html = href ? `<a href="${escapeHtml(href)}">${words}</a>` : words;
   return align === "left" && text.length > LONG_TEXT ? `<div class="long">${html}</div>` : html;
 }
 

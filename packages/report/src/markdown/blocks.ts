@@ -21,8 +21,9 @@ const small = (markdown: string) => markdown && `<sub>${markdown}</sub>`;
 const withOmission = (markdown: string, omitted = 0) =>
   omitted > 0 ? `${markdown}\n\n${small(omission(omitted))}` : markdown;
 
-function cellToMarkdown({ text, mark, strong }: Cell): string {
-  return words(ICONS.get(mark), strong ? bold(inlineCell(text)) : inlineCell(text));
+function cellToMarkdown({ text, mark, strong, href }: Cell): string {
+  const content = href ? `[${inlineCell(text)}](<${encodeURI(href)}>)` : inlineCell(text);
+  return words(ICONS.get(mark), strong ? bold(content) : content);
 }
 
 function tableToMarkdown({ columns, rows }: Table): string {

@@ -66,9 +66,13 @@ function blocksToText(blocks: Block[], colors: Colors, width: number): string {
  *
  * @example process.stdout.write(renderText(result, { color: process.stdout.isTTY, width: process.stdout.columns }))
  */
-export function renderText(result: Result, { color = false, width }: TextOptions = {}): string {
+export function renderText(result: Result, options: TextOptions = {}): string {
+  return documentToText(compose(result, "terminal"), options);
+}
+
+export function documentToText(blocks: Block[], { color = false, width }: TextOptions): string {
   const columns = width ? Math.max(NARROWEST, Math.floor(width)) : Infinity;
-  return `${blocksToText(compose(result, "terminal"), picocolors.createColors(color), columns)}\n`;
+  return `${blocksToText(blocks, picocolors.createColors(color), columns)}\n`;
 }
 
 /**
