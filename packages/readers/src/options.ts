@@ -1,4 +1,4 @@
-import type { Task } from "@predgate/core";
+import { type InputError, isInputError, type Task } from "@predgate/core";
 
 /** A path, or a path with the name that messages should show for it. */
 export type FileRef = string | { path: string; name: string };
@@ -57,4 +57,27 @@ export interface RowOptions extends ReadOptions {
   baseIdColumn?: string;
   /** For old predictions beside a newer truth file: a row that only one of the two has is left out. */
   sharedRowsOnly?: boolean;
+  /** For the column of a measure or of the groups: another name, for a file that lacks the first. */
+  otherNames?: Map<string, string>;
+  /** If given, a column that only one rule needs is left out where it is missing or unreadable. */
+  onGap?(gap: Gap): void;
+}
+
+/** A column that one rule needs, and that a file cannot give. */
+export interface Gap {
+  kind: "measure" | "slice" | "group" | "explore";
+  /** The measure's id, or the name of the slice or column. */
+  name: string;
+  error: InputError;
+}
+
+/** Does the work for one such column. Bad input in it is a gap, if the caller takes those. */
+export function orGap<T>({ onGap }: RowOptions, kind: Gap["kind"], name: string, work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (!onGap || !isInputError(error)) throw error;
+    onGap({ kind, name, error });
+    return undefined;
+  }
 }

@@ -11,7 +11,7 @@ export { isMissing, looseName } from "./formats/words.js";
 export { lacksRole } from "./meaning/outcome-columns.js";
 export { missesAreNear } from "./meaning/possible-tasks.js";
 export { lacksColumn, looksLikeId } from "./meaning/roles.js";
-export type { RowOptions } from "./options.js";
+export type { Gap, RowOptions } from "./options.js";
 
 /** A file of classes or values that has been read, and can be read in other ways. */
 export interface OpenedPredictions extends Outcomes {

@@ -2,6 +2,7 @@ import { type Categories, type Finding, quote, quoteList, type Split } from "@pr
 import type { TextColumn } from "../columns/column.js";
 import { plainText } from "../columns/ids.js";
 import { recode } from "../columns/take.js";
+import { orGap, type RowOptions } from "../options.js";
 import { errorAt } from "../place.js";
 import type { Frame } from "./frame.js";
 
@@ -52,10 +53,11 @@ function settleFilled(column: TextColumn | undefined, what: string): TextColumn 
 }
 
 /** Gives the split, run, group and slice columns their final values. */
-export function settleCategories(frame: Frame, splitIsNamed: boolean, findings: Finding[]): Frame {
+export function settleCategories(frame: Frame, options: RowOptions, findings: Finding[]): Frame {
+  const splitIsNamed = options.splitColumn !== undefined;
   const split = frame.columns.split && settleSplit(frame.columns.split, splitIsNamed, findings);
   const run = settleFilled(frame.columns.run, "run");
-  const group = settleFilled(frame.columns.group, "group");
+  const group = orGap(options, "group", options.groupColumn!, () => settleFilled(frame.columns.group, "group"));
   const spell = (value: string) => plainText(value).replace(/^(?:true|false)$/i, (word) => word.toLowerCase());
   const slices = new Map([...frame.slices].map(([name, column]) => [name, respell(column, spell)]));
   return { ...frame, columns: { ...frame.columns, split, run, group }, slices };

@@ -3,7 +3,7 @@ import { quote } from "@predgate/core";
 import type { Request } from "../columns/collect.js";
 import type { RowSource } from "../formats/source.js";
 import { looseName } from "../formats/words.js";
-import type { ReadOptions } from "../options.js";
+import { orGap, type ReadOptions, type RowOptions } from "../options.js";
 import { errorAt } from "../place.js";
 import {
   detectColumn,
@@ -102,17 +102,23 @@ function assignIdParts(plans: Plans, names: string[]): void {
   }
 }
 
-function assignOtherColumns([main, truth]: Plans, options: ReadOptions): void {
-  for (const name of options.slice ?? []) {
-    const [plan, index] = locateColumn([truth, main], name, "slice");
-    plan.slices.set(name, index);
+function assignOtherColumns([main, truth]: Plans, options: RowOptions): void {
+  const { slice = [], groupColumn, measures = {}, otherNames } = options;
+  const locateRenamed = (plans: (Plan | undefined)[], name: string, setting: string): [Plan, number] => {
+    const isThere = plans.some((plan) => plan && findColumn(plan.source, name, setting) !== undefined);
+    return locateColumn(plans, isThere ? name : (otherNames?.get(name) ?? name), setting);
+  };
+  for (const name of slice) {
+    const place = orGap(options, "slice", name, () => locateColumn([truth, main], name, "slice"));
+    place?.[0].slices.set(name, place[1]);
   }
-  if (options.groupColumn !== undefined) {
-    const [plan, index] = locateColumn([truth, main], options.groupColumn, "group-column");
-    plan.group = index;
+  if (groupColumn !== undefined) {
+    const place = orGap(options, "group", groupColumn, () => locateRenamed([truth, main], groupColumn, "group-column"));
+    if (place) place[0].group = place[1];
   }
-  for (const [id, { column }] of Object.entries(options.measures ?? {})) {
-    main.measures.set(id, locateColumn([main], column, "measures")[1]);
+  for (const [id, { column }] of Object.entries(measures)) {
+    const place = orGap(options, "measure", id, () => locateRenamed([main], column, "measures"));
+    if (place) main.measures.set(id, place[1]);
   }
 }
 

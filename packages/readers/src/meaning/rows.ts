@@ -4,7 +4,7 @@ import type { MoreColumns } from "@predgate/core/internal";
 import type { IdColumn } from "../columns/column.js";
 import { type OpenedFile, openSource } from "../formats/open.js";
 import type { RoleOf, RowSource } from "../formats/source.js";
-import type { ReadOptions, RowOptions } from "../options.js";
+import { orGap, type ReadOptions, type RowOptions } from "../options.js";
 import { errorAt } from "../place.js";
 import { checkCounts, checkWeights } from "./amounts.js";
 import { settleCategories, toCategories } from "./categories.js";
@@ -58,7 +58,7 @@ async function readWithGuess(plan: Plan, options: ReadOptions): ReturnType<typeo
 async function readCheckedFrame(plan: Plan, options: ReadOptions, findings: Finding[]): Promise<Frame> {
   const { frame: read, idParts } = await readWithGuess(plan, options);
   if (idParts.length > 0) read.columns.id = combineIds(idParts);
-  const frame = settleCategories(read, options.splitColumn !== undefined, findings);
+  const frame = settleCategories(read, options, findings);
   refuseSecondHeader(frame);
   refuseUnits(frame);
   refuseSummary(frame, plan.source.lastRowStart?.());
@@ -99,10 +99,10 @@ function noIds({ source }: Plan, { repeats }: ReadOptions): Error {
 }
 
 function settleMeasures(frame: Frame, options: ReadOptions): { frame: Frame; measures: [string, Column][] } {
-  const numbers = [...frame.measures].map(([id, column]): [string, Float64Array] => [
-    id,
-    settleMeasure(column, options.measures![id]!),
-  ]);
+  const numbers = [...frame.measures].flatMap(([id, column]): [string, Float64Array][] => {
+    const values = orGap(options, "measure", id, () => settleMeasure(column, options.measures![id]!));
+    return values ? [[id, values]] : [];
+  });
   if (options.repeats) return gatherRepeats(frame, numbers);
   return { frame, measures: numbers.map(([id, values]) => [id, { type: "numbers", values }]) };
 }
