@@ -21,7 +21,7 @@ import { runsInSplit } from "./pairing/runs.js";
 import { pairingFindings } from "./pairing/test-set.js";
 import type { DiagnoseContext, Plugin } from "./plugin.js";
 import { judgeTestSet, type Prepared, prepare } from "./prepare.js";
-import { type Assumed, type Evaluation, emptyEvaluation } from "./result.js";
+import { type Assumed, type Evaluation, emptyEvaluation, type Gate } from "./result.js";
 import type { AnySide } from "./rows/side.js";
 
 export interface EvaluationOptions extends Rules {
@@ -99,12 +99,16 @@ function diagnose(
   });
 }
 
-async function listRows({ head, compared }: Prepared, { show = [] }: EvaluationOptions): Promise<Partial<Evaluation>> {
+async function listRows(
+  { head, compared }: Prepared,
+  gates: Gate[],
+  { show = [] }: EvaluationOptions,
+): Promise<Partial<Evaluation>> {
   const readShown = async () => (show.length > 0 && head.side.more ? head.side.more.read(show) : {});
   if (!compared.base)
-    return compared.task.listsWorstRows ? { worstRows: await findWorstRows(compared, readShown) } : {};
+    return compared.task.hasSingleLabels ? {} : { worstRows: await findWorstRows(compared, gates, readShown) };
   const rowByRow = compared.paired && compared.base.length === 1 && compared.head.length === 1;
-  return rowByRow ? findChangedRows(compared, readShown) : {};
+  return rowByRow ? findChangedRows(compared, gates, readShown) : {};
 }
 
 /** The findings that the base gets when it is evaluated alone. */
@@ -133,7 +137,6 @@ export async function describe(prepared: Prepared, options: EvaluationOptions): 
   const evaluation: Evaluation = {
     ...emptyEvaluation(options.name ?? "default", pairing ? "compared" : "single"),
     ...tables,
-    ...(await listRows(prepared, options)),
     unchanged: pairing !== null && isUnchanged(pairing),
     assumed: listAssumptions(prepared, options),
     gates: [
@@ -143,6 +146,7 @@ export async function describe(prepared: Prepared, options: EvaluationOptions): 
       ...(task.gates?.(compared, whole) ?? []),
     ],
   };
+  Object.assign(evaluation, await listRows(prepared, evaluation.gates, options));
   const ofComparison = pairing && [
     ...runFindings(prepared, options),
     ...pairingFindings(pairing, testSet!),

@@ -76,6 +76,7 @@ export type {
   ValueSample,
 } from "./rows/sample.js";
 export type { Side, TaskSide } from "./rows/side.js";
+export type * from "./shown.js";
 export type * from "./task.js";
 export { classCounts } from "./tasks/classes/counts.js";
 export { CORE_METRICS } from "./tasks/classes/metrics.js";

@@ -1,5 +1,6 @@
 import type { Finding } from "./finding.js";
 import type { Average, Task } from "./rows/sample.js";
+import type { TextMark } from "./shown.js";
 
 /** One number on both sides. With one side only, `base`, `delta` and `interval` are `null`. */
 export interface Change {
@@ -91,15 +92,23 @@ export interface Confusion {
 export interface ChangedRow {
   /** The id, or `row 12` (counting the measured rows from 1) where there is none. */
   id: string;
-  change: "broken" | "fixed" | "worse" | "better";
+  /** `mixed`: it is no worse on the metric, but lost a true item that the base had found. */
+  change: "broken" | "fixed" | "worse" | "better" | "mixed";
   truth: string | number;
   base: string | number;
   head: string | number;
-  /** How much the row's loss grew. It is negative for a row that got better. */
+  /** How much the row's loss grew. */
   loss?: number;
+  /** With scores: that of the positive class, or else of the true one, in the PR and on the base. */
+  score?: number;
+  baseScore?: number;
+  /** Its own value, on the base and in the PR, of each measure and of a metric that a single row has. */
+  values?: Record<string, (number | null)[]>;
+  /** What the task marks in each text. */
+  marks?: { truth?: TextMark[]; base?: TextMark[]; head?: TextMark[]; text?: TextMark[] };
   /** The row's text, where the task has one. */
   text?: string;
-  /** The classes of its truth, for a task with several a row. */
+  /** The classes that changed in it, for a task with several a row. */
   classes?: string[];
   /** Its value in each slice column. */
   slices?: Record<string, string>;
@@ -108,7 +117,7 @@ export interface ChangedRow {
 }
 
 /** One of the rows with the largest loss, in a report on one file. */
-export interface WorstRow extends Pick<ChangedRow, "id" | "truth" | "head" | "text" | "shown"> {
+export interface WorstRow extends Omit<ChangedRow, "change" | "base"> {
   loss: number;
 }
 
@@ -208,7 +217,9 @@ export interface Evaluation {
   /** Right to wrong and back, or for other tasks worse and better. `null` for regression, unpaired sides and several runs. */
   flips: { broken: number; fixed: number } | null;
   confusion: Confusion | null;
-  /** Up to 5,000 paired rows that changed: the broken or worse ones first, by size of loss, with classes taking turns. */
+  /** The metric that `changedRows` follow, the class or slice whose rows come first, and how many rows changed. */
+  rowsFollow?: { metric: string; class?: string; slice?: string; worse: number; mixed: number; better: number };
+  /** Up to 5,000 paired rows that changed: the broken or worse ones first, by their harm, with classes taking turns. */
   changedRows: ChangedRow[];
   /** How many changed rows are left out. */
   changedRowsOmitted?: number;

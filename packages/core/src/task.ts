@@ -5,6 +5,7 @@ import type { Finding } from "./finding.js";
 import type { Measured } from "./plugin.js";
 import type { Cell, Column, Shape } from "./rows/column.js";
 import type { Average } from "./rows/sample.js";
+import type { MarkedText } from "./shown.js";
 
 export interface TaskSettings {
   /** The setting `task-options`. */
@@ -119,8 +120,18 @@ export interface Scorer {
   score(row: number, tally: Tally): number;
   /** Whether the truth leaves nothing to judge a row by. Such a row is neither measured nor counted. */
   leavesOut?(row: number): boolean;
-  /** A row in words, for the list of changed rows. By default its `label` and `prediction` cells. */
-  show?(row: number): { truth: string; output: string; text?: string };
+  /** A row's loss on a `fromRows` metric, or on one class of it. By default it is what `score` returned. */
+  lossOn?(row: number, metric: string, label?: number): number | undefined;
+  /** Names the true items that a row got right. A row that loses one is listed, even if it gains another. */
+  found?(row: number): (string | number)[];
+  /**
+   * A row in words. By default its `label` and `prediction` cells. `other` is the same example on the other side, and
+   * `metric` is the one that the listed rows follow. `truth` and `text` are taken from the PR's side.
+   */
+  show?(
+    row: number,
+    beside: { metric?: string; other?: { rows: TaskRows; row: number } },
+  ): { truth: MarkedText; output: MarkedText; text?: MarkedText };
 }
 
 /** The rows that are measured on one side. */

@@ -36,15 +36,21 @@ export interface BoundTask {
   classes: TaskClasses | null;
   /** Whether a row that got worse counts as broken. That says little of a regression, where every row moves. */
   countsFlips: boolean;
-  /** Whether a report on one side lists the rows with the largest loss. */
-  listsWorstRows: boolean;
+  /** Whether each row has one label, which is simply right or wrong. */
+  hasSingleLabels?: boolean;
   /** The positions that can be judged, where some cannot. */
   judgeable?(rows: Rows): Int32Array | null;
-  /** Gives the loss at each position: more for a worse row. */
-  loss(rows: Rows): (position: number) => number;
+  /** Gives the loss at each position: more for a worse row. A task may have another one for some metric. */
+  loss(rows: Rows, on?: { metric: string; label?: number }): (position: number) => number;
   /** A loss that also moves with the scores, or `null` where the rows have none. */
   smoothLoss?(rows: Rows): ((position: number) => number) | null;
-  show(rows: Rows, position: number): Pick<ChangedRow, "truth" | "head" | "text" | "classes">;
+  show(
+    rows: Rows,
+    position: number,
+    beside?: { metric?: string; other?: Rows },
+  ): Pick<ChangedRow, "truth" | "head" | "text" | "classes" | "marks" | "score">;
+  /** Whether a paired row lost a true item, whatever it gained. */
+  lostSomething?(base: Rows, head: Rows): ((position: number) => boolean) | undefined;
   /** The fingerprints of the first release, which stored digests need. */
   fingerprints?(rows: Rows, ids: Ids | null): { testSet: string; data: string };
   /** The rows as released plugins expect them. */

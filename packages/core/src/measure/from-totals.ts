@@ -63,13 +63,14 @@ function midpointBetween(ledger: Ledger, base: Rows, head: Rows, weights: Float6
   return { ...a, sums, support: mean("support"), predicted: mean("predicted"), correct: mean("correct") };
 }
 
-type Measuring = Required<Pick<Gauge, "value" | "effects" | "largestEffect" | "pulls" | "reweigh">>;
+type Measuring = Required<Pick<Gauge, "addsUp" | "value" | "effects" | "largestEffect" | "pulls" | "reweigh">>;
 
 export function fromTotals(formula: TotalsFormula): Measuring {
   const { ledger, evaluate, slopes, seesOtherClasses } = formula;
   const evaluateAny = (book: Book, label?: number): Measured =>
     book.rows > 0 || label !== undefined ? evaluate(book, label) : NO_ROWS;
   return {
+    addsUp: true,
     value: (rows, label) => evaluateAny(totalsFor(ledger, rows), label),
     reweigh: (rows) => (weights) => evaluateAny(addUp(ledger, [rows], weights)),
 

@@ -66,6 +66,8 @@ export interface Gauge {
   perClass?: "listed" | "unlisted";
   /** Whether it is made from counts of classes, and so is undefined where there is nothing to find. */
   countsClasses?: boolean;
+  /** Whether it is a function of sums over the rows, so that `effects` shares out its whole change. */
+  addsUp?: boolean;
   /** Whether the file has the columns that it needs. */
   applies(rows: Rows): boolean;
   value(rows: Rows, label?: number): Measured;

@@ -56,8 +56,12 @@ export const scorerSchema = z.looseObject({
   score: callable,
   leavesOut: z.optional(callable),
   show: z.optional(callable),
+  lossOn: z.optional(callable),
+  found: z.optional(callable),
 });
-export const shownSchema = z.object({ truth: z.string(), output: z.string(), text: z.optional(z.string()) });
+const piece = z.union([z.string(), z.object({ text: z.string(), mark: z.enum(["worse", "better", "differs"]) })]);
+const markedText = z.union([z.string(), z.array(piece)], "must be a string, or a list of strings and `{ text, mark }`");
+export const shownSchema = z.object({ truth: markedText, output: markedText, text: z.optional(markedText) });
 export const weightedMetricSchema = z.looseObject({ value: callable, influence: z.optional(callable) });
 
 export const tasksSchema = z.object({ tasks: z.array(taskSchema) });

@@ -16,6 +16,7 @@ import { knownLabelsGate, unknownLabelFindings } from "./known-labels.js";
 import { powerFindings } from "./power.js";
 import { brierLoss, classFile, classLedger, fileSample, loss, sample } from "./rows.js";
 import { sampleOfClasses, unusableScores } from "./sample.js";
+import { scoresOfClass } from "./score-columns.js";
 import { settleVocabulary, type Vocabulary } from "./vocabulary.js";
 
 function settingFindings(head: ClassPredictions, vocabulary: Vocabulary): Finding[] {
@@ -70,13 +71,18 @@ export function bindClasses(sides: Side[], settings: ClassSettings, metrics: Own
     unsuited: new Map(metrics.map(({ metric }) => [metric.id, metric.unsuitable])),
     classes: { labels, ledger, gatedInEach, onePositive: task === "binary" && average === "binary" },
     countsFlips: true,
-    listsWorstRows: false,
+    hasSingleLabels: true,
     loss,
     smoothLoss: brierLoss,
     sample,
     describe,
     fingerprints: (rows, ids) => fingerprintSample(sample(rows), ids),
-    show: (rows, row) => ({ truth: labels[sample(rows).truth[row]!]!, head: labels[sample(rows).predicted[row]!]! }),
+    show(rows, position) {
+      const [all, row] = [fileSample(rows), rows.picked[position]!];
+      const shown = { truth: labels[all.truth[row]!]!, head: labels[all.predicted[row]!]! };
+      const scores = scoresOfClass(all, positive ?? all.truth[row]!);
+      return scores ? { ...shown, score: scores.probabilities[row]! } : shown;
+    },
     assumed: {
       positive: positive === null ? null : labels[positive]!,
       average,

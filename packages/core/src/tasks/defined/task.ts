@@ -5,15 +5,14 @@ import { fromRows } from "../../measure/from-rows.js";
 import { fromTotals } from "../../measure/from-totals.js";
 import type { Gauge } from "../../measure/gauge.js";
 import type { ClassSlopes } from "../../measure/slopes.js";
-import { HIT, indexIn, kindIn, MISS } from "../../measure/slots.js";
 import type { Book, Ledger } from "../../measure/totals.js";
 import type { Measured } from "../../plugin.js";
-import type { Cell } from "../../rows/column.js";
 import type { TaskPredictions } from "../../rows/predictions.js";
 import { nameRow, type RowFile, type Rows, rowsWhere } from "../../rows/rows.js";
 import { taskRows } from "../../rows/task-rows.js";
-import type { Picked, TaskDefinition, TaskMetric, TaskRole, TaskSettings, TaskSetup, Totals } from "../../task.js";
+import type { Picked, TaskDefinition, TaskMetric, TaskRole, TaskSettings, Totals } from "../../task.js";
 import { quote } from "../../wording.js";
+import { showRows } from "./show.js";
 import { recordedLedger, scoredFile, scoreRows } from "./tallies.js";
 
 function taskGauge(metric: TaskMetric, ledger: Ledger, trusted: boolean): Gauge {
@@ -55,22 +54,6 @@ function comparedColumns(files: TaskPredictions[], { roles }: TaskDefinition): R
   });
 }
 
-const cellText = (cell: Cell): string => (typeof cell === "string" ? cell : JSON.stringify(cell));
-
-function show(rows: Rows, position: number, { classes }: TaskSetup, ledger: Ledger): ReturnType<BoundTask["show"]> {
-  const { scorer, rows: cells } = scoredFile(rows);
-  const row = rows.picked[position]!;
-  const { truth, output, text } = scorer.show?.(row) ?? {
-    truth: cellText(cells.cell("label", row) ?? ""),
-    output: cellText(cells.cell("prediction", row) ?? ""),
-  };
-  const own = new Set<string>();
-  ledger.visit(rows, position, (slot) => {
-    if (kindIn(slot) === HIT || kindIn(slot) === MISS) own.add(classes![indexIn(slot)]!);
-  });
-  return { truth, head: output, text, ...(classes && { classes: [...own] }) };
-}
-
 function pick(rows: Rows): Picked {
   return { rows: scoredFile(rows).rows, picked: rows.picked.slice(), name: (position) => nameRow(rows, position) };
 }
@@ -95,7 +78,6 @@ export function bindDefined(
       unsuited: new Map(),
       classes: setup.classes ? { labels: [...setup.classes], ledger } : null,
       countsFlips: true,
-      listsWorstRows: true,
       assumed: definition.uses?.includes("average") ? { average: settings.average ?? "micro" } : {},
       judgeable(rows) {
         const { scorer } = scoredFile(rows);
@@ -103,8 +85,12 @@ export function bindDefined(
           ? rowsWhere(rows.length, (position) => !scorer.leavesOut!(rows.picked[position]!))
           : null;
       },
-      loss: (rows) => (position) => scoredFile(rows).losses[rows.picked[position]!]!,
-      show: (rows, position) => show(rows, position, setup, ledger),
+      loss: (rows, on) => (position) => {
+        const { scorer, losses } = scoredFile(rows);
+        const row = rows.picked[position]!;
+        return (on && scorer.lossOn?.(row, on.metric, on.label)) ?? losses[row]!;
+      },
+      ...showRows(ledger, setup.classes),
       findings: ({ base, head, paired }) =>
         setup.explain?.({ base: base && pick(base[0]!), head: pick(head[0]!), paired }) ?? [],
     };

@@ -1,16 +1,14 @@
 import { InputError } from "../../error.js";
 import type { MeasureRule } from "../../gates/rules.js";
 import type { BoundTask } from "../../measure/bound-task.js";
-import type { Rows } from "../../rows/rows.js";
 import { measureAt, measureLoss } from "./gauge.js";
 
-/** The task with no truth and no prediction. Its metrics are the measures, and the first says which rows broke. */
+/** The task with no truth and no prediction. Its metrics are the measures. */
 export function bindMeasures(sides: number, measures: Record<string, MeasureRule>): BoundTask {
   const [first] = Object.entries(measures);
   if (!first)
     throw new InputError("`task: measures` has nothing to measure. Name a column in `measures`, or with `--measure`.");
   const [id, { better = "higher" }] = first;
-  const valueAt = (rows: Rows, position: number): number => measureAt(rows.measures[id]!, rows.picked[position]!);
   return {
     id: "measures",
     holds: "the task `measures`",
@@ -19,8 +17,10 @@ export function bindMeasures(sides: number, measures: Record<string, MeasureRule
     unsuited: new Map(),
     classes: null,
     countsFlips: true,
-    listsWorstRows: true,
     loss: measureLoss(id, better),
-    show: (rows, position) => ({ truth: "", head: valueAt(rows, position) }),
+    show: (rows, position, { metric = id } = {}) => ({
+      truth: "",
+      head: measureAt(rows.measures[metric]!, rows.picked[position]!),
+    }),
   };
 }

@@ -10,7 +10,7 @@ type PerRow = (rows: Rows) => ArrayLike<number> | { undefined: string };
 export function fromMean(
   perRow: PerRow,
   finish?: (mean: number) => number,
-): Pick<Gauge, "value" | "effects" | "largestEffect" | "pulls"> {
+): Pick<Gauge, "addsUp" | "value" | "effects" | "largestEffect" | "pulls"> {
   // Rows keep only their latest values, which is enough for the interval that follows a measurement.
   const valuesIn = (rows: Rows): ReturnType<PerRow> => {
     const latest = remember(rows.memo, "latest values", (): { perRow?: PerRow; values?: ReturnType<PerRow> } => ({}));
@@ -34,6 +34,7 @@ export function fromMean(
   }
 
   return {
+    addsUp: true,
     value(rows) {
       const mean = meanIn(rows);
       return finish && typeof mean === "number" ? finish(mean) : mean;

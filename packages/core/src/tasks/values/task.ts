@@ -49,7 +49,6 @@ export function bindValues(sides: Side[], settings: ClassSettings, metrics: Owne
     unsuited: new Map(metrics.map(({ metric }) => [metric.id, metric.unsuitable])),
     classes: null,
     countsFlips: false,
-    listsWorstRows: true,
     sample,
     fingerprints: (rows, ids) => fingerprintSample(sample(rows), ids),
     loss(rows) {
