@@ -73,8 +73,12 @@ inputs:
     description: "How much worse a gated metric may get: `0.01`, or `2%` of the base. Default 0"
   noise:
     description: The noise that a drop must exceed to fail. Default none. One of `none`, `rows`, `runs`
+  damage:
+    description: What happens when a class, slice or held-out split is clearly worse than the rest. Default fail. One of `fail`, `warn`, `off`
   max-dropped:
     description: The share of the base's rows that the PR may drop, such as `30%`
+  max-relabelled:
+    description: The share of the base's rows whose truth the PR may change, such as `2%`
   reference:
     description: A git ref or a file that the PR is also compared with, so that drops cannot add up
   reference-tolerance:

@@ -105,8 +105,14 @@ on:
       noise:
         description: The noise that a drop must exceed to fail. Default none. One of `none`, `rows`, `runs`
         type: string
+      damage:
+        description: What happens when a class, slice or held-out split is clearly worse than the rest. Default fail. One of `fail`, `warn`, `off`
+        type: string
       max-dropped:
         description: The share of the base's rows that the PR may drop, such as `30%`
+        type: string
+      max-relabelled:
+        description: The share of the base's rows whose truth the PR may change, such as `2%`
         type: string
       reference:
         description: A git ref or a file that the PR is also compared with, so that drops cannot add up
@@ -217,7 +223,9 @@ jobs:
           quote: ${{ inputs.quote }}
           tolerance: ${{ inputs.tolerance }}
           noise: ${{ inputs.noise }}
+          damage: ${{ inputs.damage }}
           max-dropped: ${{ inputs.max-dropped }}
+          max-relabelled: ${{ inputs.max-relabelled }}
           reference: ${{ inputs.reference }}
           reference-tolerance: ${{ inputs.reference-tolerance }}
           sources: ${{ inputs.sources }}

@@ -8,6 +8,7 @@ const OWN_PLACEHOLDERS: Record<string, string> = {
   records: "path",
   reference: "ref",
   "max-dropped": "share",
+  "max-relabelled": "share",
   "missing-prediction": "rule",
 };
 

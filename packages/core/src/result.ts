@@ -47,7 +47,7 @@ export type GateStatus = "pass" | "warn" | "fail" | "accepted" | "skipped";
 export interface Gate {
   /** Unique: `recall`, `recall[class=spam]`, `f1[language=de]`, `precision.min`, `test-set`. */
   name: string;
-  /** Also `reading` and `reference`. Later releases may add more. */
+  /** Also `damage`, `reading` and `reference`. Later releases may add more. */
   kind: "regression" | "min" | "max" | "test-set" | "known-labels" | "baseline" | (string & {});
   /** `null` for a gate that is not on a metric. */
   metric: string | null;
@@ -62,9 +62,11 @@ export interface Gate {
   /** The values that the gate judged. A bound's are over all of each side's rows. */
   base?: number | null;
   head?: number | null;
+  /** For gate `damage`: every damaged part, such as `f1[country=BR]`. The gate's own values are the first one's. */
+  parts?: { name: string; metric: string; base: number; head: number | null }[];
   /** The bound, or how much worse the metric may get before noise is allowed for. */
   limit?: number;
-  /** Why a drop or a missed bound only warns. On gate `test-set`, `tolerance` means `max-dropped`. */
+  /** Why a drop or a missed bound only warns. On gate `test-set`, `tolerance` means `max-dropped` or `max-relabelled`. */
   excuse?: "tolerance" | "noise" | "level" | "base-misses-too" | "base-undefined";
 }
 

@@ -27,7 +27,9 @@ export function coreRules(settings: Settings): Rules {
     gates: gates?.map(({ slice, ...gate }, at) => (slice === undefined ? gate : { ...gate, slice: ofGates[at] })),
     taskOptions: settings["task-options"],
     measures: measures && mapValues(measures, ({ aggregate, better }) => ({ aggregate, better })),
+    damage: settings.damage,
     maxDropped: asShare(settings["max-dropped"]),
+    maxRelabelled: asShare(settings["max-relabelled"]),
   };
 }
 

@@ -41,6 +41,10 @@ export interface Rules extends ClassSettings {
   measures?: Record<string, MeasureRule>;
   /** The share of the base's rows, from 0 to 1, that the PR may drop. Default 0. */
   maxDropped?: number;
+  /** The share whose truth it may change. Default 0. */
+  maxRelabelled?: number;
+  /** What a part that is clearly worse than the rest does. Default `fail`. */
+  damage?: "fail" | "warn" | "off";
 }
 
 /** The amount that a tolerance allows. */

@@ -27,7 +27,16 @@ export const DESCRIBING: Key[] = [
 ];
 
 /** The settings through which a PR would set its own bar, if it were judged by its own. */
-export const LOOSENING: Key[] = ["gates", "tolerance", "noise", "max-dropped", "reference", "reference-tolerance"];
+export const LOOSENING: Key[] = [
+  "gates",
+  "tolerance",
+  "noise",
+  "damage",
+  "max-dropped",
+  "max-relabelled",
+  "reference",
+  "reference-tolerance",
+];
 
 export function only(settings: Settings, keys: readonly Key[]): Settings {
   return Object.fromEntries(Object.entries(settings).filter(([key]) => keys.includes(key as Key)));

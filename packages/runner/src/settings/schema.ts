@@ -113,7 +113,16 @@ const DEFINITIONS = {
     "How much worse a gated metric may get: `0.01`, or `2%` of the base. Default 0",
   ),
   noise: choice(["none", "rows", "runs"], "The noise that a drop must exceed to fail. Default none"),
+  damage: choice(
+    ["fail", "warn", "off"],
+    "What happens when a class, slice or held-out split is clearly worse than the rest. Default fail",
+  ),
   "max-dropped": setting("number", forms.share, "The share of the base's rows that the PR may drop, such as `30%`"),
+  "max-relabelled": setting(
+    "number",
+    forms.share,
+    "The share of the base's rows whose truth the PR may change, such as `2%`",
+  ),
   reference: setting(
     "path",
     text,
