@@ -18,7 +18,10 @@ const ROWS = Array.from({ length: 2000 }, (_, id) => ({
   age: random() < 0.1 ? "" : 20 + random(),
   label: Number(random() < 0.5),
   luck: random(),
-})).map((row) => ({ ...row, ratio: row.id % 11 === 0 ? ["NA", "inf", "null"][row.id % 3] : (row.id % 97) / 8 }));
+})).map((row) => ({
+  ...row,
+  ratio: row.id % 11 === 0 ? ["NA", "NaT", "null"][row.id % 3] : row.id % 13 === 0 ? "inf" : (row.id % 97) / 8,
+}));
 
 /** A model that is wrong on 5% of the rows, and on 60% of the damaged ones. */
 const damagedWhere = (isDamaged) => (row) => ({
@@ -66,6 +69,11 @@ test.each([
     [{ column: "day", min: expect.stringMatching(/^2024-0[56]/), max: "2024-06-27" }],
   ],
   ["empty cells", ({ age }) => age === "", [{ column: "age", equals: "" }]],
+  [
+    "the largest numbers, infinity among them",
+    ({ ratio }) => ratio === "inf" || ratio > 10.5,
+    [{ column: "ratio", min: expect.any(Number), max: 12 }],
+  ],
   ["words for no number", ({ id }) => id % 11 === 0, [{ column: "ratio", equals: "" }]],
   [
     "a value with no number",

@@ -7,7 +7,7 @@ import { type Plan, spareColumns } from "./meaning/plan.js";
 import { openSources, readRows } from "./meaning/rows.js";
 import type { FileRef, RowOptions } from "./options.js";
 
-export { isMissing, looseName } from "./formats/words.js";
+export { infinityIn, isBlank, isMissing, looseName } from "./formats/words.js";
 export { lacksRole } from "./meaning/outcome-columns.js";
 export { missesAreNear } from "./meaning/possible-tasks.js";
 export { lacksColumn, looksLikeId } from "./meaning/roles.js";

@@ -76,13 +76,14 @@ describe("Parquet ids", () => {
 
   test.each([
     ["duckdb-decimals", ["9007199254740992", "9007199254740993", "-7"]],
+    ["polars-uint128", [2n ** 127n + 1n, 1n, 2n ** 128n - 7n].map(String)],
     ["polars-int128", ["1267650600228229401496703205376", "1267650600228229401496703205377", "-7"]],
   ])("are exact in %s", async (name, ids) => {
     expect(plain(await open(`${name}.parquet`)).ids).toEqual(ids);
   });
 
   test("are refused by name where their sign is unknown", async () => {
-    expect(await refusal(open("uint128.parquet"))).toMatch(/column `id`.*UInt128/);
+    expect(await refusal(open("both-128.parquet"))).toMatch(/column `id`.*UInt128/);
   });
 
   test.each(["duckdb-decimals", "duckdb-zoned", "pandas-times", "polars-times", "polars-int128"])(

@@ -54,6 +54,17 @@ test.each([
   expect(await rowsBySlice(`slice: ${slice}`)).toEqual(wanted);
 });
 
+test.each([
+  ["numbers", (row) => row],
+  ["text", (row) => `0${row}`],
+])("an infinity among %s lies in the outermost bin, and every word for no value is blank", async (_, spell) => {
+  const words = ["inf", "Infinity", "-inf", "NaT", "#DIV/0!", "NA"];
+  const rows = await rowsBySlice("slice: { column: amount, bins: [20] }", {
+    amount: (row) => words[row] ?? spell(row),
+  });
+  expect(rows).toEqual({ "amount=(empty)": 3, "amount=< 20": 15, "amount=≥ 20": 22 });
+});
+
 test("a flat list is still one slice for each column, and a column may have a plus in its name", async () => {
   const rows = await rowsBySlice("slice: [country, country+device]", { "country+device": () => "x" });
   expect(rows).toEqual({ "country=BR": 20, "country=DE": 20, "country+device=x": 40 });

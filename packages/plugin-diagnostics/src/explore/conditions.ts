@@ -13,7 +13,7 @@ interface Bounds {
   equals?: Value;
   min?: Value;
   max?: Value;
-  /** No number, whether the file spells that as a blank, `NA` or `inf`. */
+  /** No number, whether the file spells that as a blank, `NA` or `null`. */
   empty?: true;
 }
 
@@ -25,6 +25,8 @@ function findEnds({ feature, first, last }: Cut): [number, number] {
   for (let row = 0; row < codes.length; row++) {
     if (codes[row]! < first || codes[row]! > last) continue;
     if (!keys) return [row, row];
+    // An infinity lies in an outer bin, whose open end needs no value.
+    if (!Number.isFinite(keys[row])) continue;
     if (least < 0 || keys[row]! < keys[least]!) least = row;
     if (greatest < 0 || keys[row]! > keys[greatest]!) greatest = row;
   }

@@ -52,7 +52,7 @@ function codeNumbers(values: Float64Array, counts: Float64Array | null): Coding 
   const indices = new Int32Array(values.length);
   for (let row = 0; row < values.length; row++) {
     const value = values[row]!;
-    if (!areCodes && !Number.isNaN(value)) continue;
+    if (!Number.isNaN(value) && !(areCodes && Number.isFinite(value))) continue;
     let index = indexByValue.get(value);
     if (index === undefined && (indexByValue.size < MAX_VALUES || Number.isNaN(value))) {
       index = indexByValue.size + 1;

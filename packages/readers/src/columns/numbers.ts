@@ -2,7 +2,7 @@ import { plural, quote } from "@predgate/core";
 import { numberOf, quickNumber } from "../bytes/decimal.js";
 import { withRoom } from "../bytes/grow.js";
 import { type CellRanges, cellText } from "../formats/source.js";
-import { isMissing } from "../formats/words.js";
+import { infinityIn, isMissing } from "../formats/words.js";
 import { LIMITS, pastLimit } from "../limits.js";
 import { errorAt } from "../place.js";
 import { asText, type Collector, type ColumnInfo, type NumberColumn, type TextColumn } from "./column.js";
@@ -22,7 +22,7 @@ export class NumberCollector implements Collector<NumberColumn> {
   /** The first cell with a comma, for as long as every comma could also separate thousands. */
   private doubt: { row: number; text: string } | undefined;
 
-  /** With `flagsAndGaps`, true and false are 1 and 0, and a missing value is NaN with no fault. */
+  /** With `flagsAndGaps`, true and false are 1 and 0, a blank is NaN, and neither it nor an infinity is a fault. */
   constructor(
     private readonly origin: ColumnInfo,
     private readonly accepts: { flagsAndGaps?: boolean } = {},
@@ -118,7 +118,7 @@ export class NumberCollector implements Collector<NumberColumn> {
     const text = unwrap(asText(cell).trim()).replace("−", "-");
     if (this.accepts.flagsAndGaps) {
       if (/^(?:true|false)$/i.test(text)) return Number(/^t/i.test(text));
-      if (isMissing(text)) return Number.NaN;
+      if (isMissing(text)) return infinityIn(text);
     }
     if (text === "") return this.fail("the cell is empty. Every row needs a number here.");
     const value = numberOf(text.replace(",", "."));

@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import type { FileMetaData, SchemaElement, SchemaTree } from "hyparquet";
 import { errorAt, type Place } from "../place.js";
+import { listSignsOfLongIntegers } from "./arrow-schema.js";
 
 type Convert = (value: unknown) => unknown;
 
@@ -29,14 +30,15 @@ function toDecimal(unscaled: bigint, scale: number): number | string {
   return (unscaled < 0n ? "-" : "") + digits.slice(0, point) + fraction;
 }
 
-/** polars writes `Int128` and `UInt128` as the same 16 bare bytes, which unlike a decimal's are little-endian. */
-function toPolarsInteger(value: unknown, place: Place): number | string {
+/** Unlike a decimal's, its bytes are little-endian. */
+function toPolarsInteger(value: unknown, signs: boolean[], place: Place): number | string {
   const integer = toInteger(Uint8Array.from(value as Uint8Array).reverse());
-  if (integer >= -(2n ** 64n)) return toDecimal(integer, 0);
+  if (integer >= 0n || (signs.includes(true) && !signs.includes(false))) return toDecimal(integer, 0);
+  if (signs.includes(false) && !signs.includes(true)) return toDecimal(BigInt.asUintN(128, integer), 0);
   throw errorAt(place, "the value may be a negative `Int128` or a large `UInt128`. Cast the column to `pl.String`.");
 }
 
-function convertLeaf(element: SchemaElement, writer: string, place: Place): Convert | undefined {
+function convertLeaf(element: SchemaElement, file: FileMetaData, place: Place): Convert | undefined {
   const { logical_type: logical } = element;
   if (element.converted_type === "DECIMAL" || logical?.type === "DECIMAL") {
     const scale = element.scale ?? (logical?.type === "DECIMAL" ? logical.scale : 0);
@@ -47,19 +49,20 @@ function convertLeaf(element: SchemaElement, writer: string, place: Place): Conv
     return (value) => toDecimal(toInteger(value), scale);
   }
   if (!element.type?.endsWith("BYTE_ARRAY") || element.converted_type || logical) return undefined;
-  const isPolarsInteger = element.type_length === 16 && /^polars/i.test(writer);
-  return isPolarsInteger ? (value) => toPolarsInteger(value, place) : bytesText;
+  if (element.type_length !== 16 || !/^polars/i.test(file.created_by ?? "")) return bytesText;
+  const signs = listSignsOfLongIntegers(file);
+  return (value) => toPolarsInteger(value, signs, place);
 }
 
-function convertGroup({ element, children }: SchemaTree, writer: string, place: Place): Convert | undefined {
+function convertGroup({ element, children }: SchemaTree, file: FileMetaData, place: Place): Convert | undefined {
   const isList = element.converted_type === "LIST" || element.logical_type?.type === "LIST";
   if (isList && children[0]?.children.length === 1) {
-    const convert = findConversion(children[0].children[0]!, writer, place);
+    const convert = findConversion(children[0].children[0]!, file, place);
     return convert && ((items) => Array.from(items as ArrayLike<unknown>, convert));
   }
   if (element.converted_type || element.logical_type) return undefined;
   const fields = children.flatMap((child) => {
-    const convert = findConversion(child, writer, place);
+    const convert = findConversion(child, file, place);
     return convert ? [{ name: child.element.name, convert }] : [];
   });
   if (fields.length === 0) return undefined;
@@ -71,10 +74,9 @@ function convertGroup({ element, children }: SchemaTree, writer: string, place: 
 }
 
 /** How to convert the values of a column, within lists and structs too. It gives nothing where they need no change. */
-export function findConversion(node: SchemaTree, writer: string, place: Place): Convert | undefined {
+export function findConversion(node: SchemaTree, file: FileMetaData, place: Place): Convert | undefined {
   if (node.element.repetition_type === "REPEATED") return undefined;
-  const convert =
-    node.children.length > 0 ? convertGroup(node, writer, place) : convertLeaf(node.element, writer, place);
+  const convert = node.children.length > 0 ? convertGroup(node, file, place) : convertLeaf(node.element, file, place);
   return convert && ((value) => (value === null || value === undefined ? null : convert(value)));
 }
 

@@ -84,7 +84,7 @@ export async function openParquet(content: Content): Promise<RowSource> {
     if (rows > LIMITS.rows) throw pastLimit("rows", { file: name });
     return parquetSchema(metadata).children.map((node) => {
       const column = String(node.element.name);
-      return { column, convert: findConversion(node, metadata.created_by ?? "", { file: name, column }) };
+      return { column, convert: findConversion(node, metadata, { file: name, column }) };
     });
   });
   const columns = fields.map(({ column }) => column);

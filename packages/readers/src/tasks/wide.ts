@@ -47,7 +47,7 @@ function packFields(fields: NumberColumn[], role: TaskRole, missingIsWrong: bool
     seen.add(name);
     if (fault && fault.row >= 0) throw errorAt(at(fault.row), fault.message);
     for (let row = 0; row < values.length; row++) {
-      if (!Number.isNaN(values[row])) continue;
+      if (Number.isFinite(values[row])) continue;
       if (role.of !== "model") throw errorAt(at(row), MISSING_TRUTH);
       if (!missingIsWrong) throw errorAt(at(row), MISSING_PREDICTION);
       missing ??= new Uint8Array(values.length);

@@ -1,6 +1,7 @@
 // Cuts a column of numbers or dates into categories: bins, periods, empty and filled, or in and around a range.
 import { type Categories, type Column, InputError, quote } from "@predgate/core";
 import { cellAt } from "@predgate/core/internal";
+import { infinityIn, isBlank } from "@predgate/readers/internal";
 import type { CutColumn } from "../settings/forms.js";
 import { findBin } from "./edges.js";
 import { BLANK, rangeValue } from "./plan.js";
@@ -12,19 +13,18 @@ export interface Cells {
   file: string;
 }
 
-const MISSING = /^(|na|n\/a|nan|nat|null|none|<na>|\\n)$/i;
 const ISO_DATE = /^(\d{4})[-/](0[1-9]|1[0-2])(?:[-/](0[1-9]|[12]\d|3[01])(?:[T ](.*))?)?$/;
 const PERIOD_LENGTH = { year: 4, month: 7, day: 10 };
 
-function isBlank(cell: unknown): boolean {
-  return cell === null || Number.isNaN(cell) || (typeof cell === "string" && MISSING.test(cell.trim()));
+function isEmpty(cell: unknown): boolean {
+  return cell === null || Number.isNaN(cell) || (typeof cell === "string" && isBlank(cell.trim()));
 }
 
 /** Gives each row the name of its category. A value that repeats is named once. */
 function categorise({ column, length }: Cells, name: (cell: unknown) => string): Categories {
   const codeByName = new Map<string, number>();
   const encode = (cell: unknown): number => {
-    const value = isBlank(cell) ? BLANK : name(cell);
+    const value = isEmpty(cell) ? BLANK : name(cell);
     if (!codeByName.has(value)) codeByName.set(value, codeByName.size);
     return codeByName.get(value)!;
   };
@@ -47,7 +47,7 @@ function unsuitable({ file }: Cells, { column }: CutColumn, cell: unknown, wante
 }
 
 function asNumber(cells: Cells, cut: CutColumn, cell: unknown): number {
-  const number = typeof cell === "string" ? Number(cell.trim().replace(/^([+-]?)inf$/i, "$1Infinity")) : cell;
+  const number = typeof cell === "string" ? infinityIn(cell.trim()) || Number(cell) : cell;
   if (typeof number === "number" && !Number.isNaN(number)) return number;
   throw unsuitable(cells, cut, cell, "numbers. For dates use `by: month`, and for words the column's name alone");
 }
@@ -68,7 +68,7 @@ export function readNumbers(cells: Cells, cut: CutColumn): Float64Array {
   if (column.type === "numbers") return column.values;
   return Float64Array.from({ length }, (_, row) => {
     const cell = cellAt(column, row);
-    return isBlank(cell) ? Number.NaN : asNumber(cells, cut, cell);
+    return isEmpty(cell) ? Number.NaN : asNumber(cells, cut, cell);
   });
 }
 
