@@ -16,7 +16,7 @@ const LONGEST_HEADER = 128;
 
 function fetchError(repo: Repository, { path }: Blob, cause: string): InputError {
   return new InputError(
-    `Cannot fetch ${quote(fromTreePath(repo, path))} of the base commit: ${cause}. ` +
+    `Cannot fetch ${quote(fromTreePath(repo, path))} of an earlier commit: ${cause}. ` +
       "Check that the token has `contents: read`, or check out without `filter` and `sparse-checkout`.",
   );
 }
@@ -43,19 +43,21 @@ function splitBatch(repo: Repository, batch: number, blobs: Blob[]): void {
 }
 
 /** A partial clone would otherwise fetch the blobs one at a time. Any failure shows when they are read. */
-async function prefetch(repo: Repository, ids: string): Promise<void> {
+export async function prefetch(repo: Repository, ids: string[]): Promise<void> {
   const { stdout } = await tryGit(repo, ["config", "--get-regexp", "^remote\\..*\\.promisor$", "true"]);
   const remote = /^remote\.(.+)\.promisor /.exec(stdout)?.[1];
   if (remote === undefined) return;
   const options = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--filter=blob:none"];
+  const input = `${ids.join("\n")}\n`;
   await tryGit(repo, ["-c", "fetch.negotiationAlgorithm=noop", "fetch", ...options, "--stdin", "--", remote], {
-    input: ids,
+    input,
   });
 }
 
 async function writeBatch(repo: Repository, blobs: Blob[], output: string): Promise<void> {
-  const input = blobs.map(({ id }) => `${id}\n`).join("");
-  await prefetch(repo, input);
+  const ids = blobs.map(({ id }) => id);
+  await prefetch(repo, ids);
+  const input = `${ids.join("\n")}\n`;
   const { ok, cause } = await tryGit(repo, ["cat-file", "--batch", "--buffer"], { input, output });
   if (!ok) throw fetchError(repo, blobs[0]!, cause);
   const batch = openSync(output, "r");

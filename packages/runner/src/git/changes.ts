@@ -10,6 +10,9 @@ export async function isTracked(repo: Repository, path: string): Promise<boolean
   return treePath !== null && (await git(repo, ["ls-files", "-z", "--recurse-submodules", "--", treePath])) !== "";
 }
 
+/** A commit, and a later one in place of the working tree. */
+type Range = [commit: string] | [commit: string, later: string];
+
 /** A file that a commit has and the working tree lacks. Paths are from the directory. */
 export interface Removal {
   path: string;
@@ -18,8 +21,8 @@ export interface Removal {
 }
 
 /** Detecting renames reads every added and deleted file, which a partial clone must first fetch. */
-export async function listRemovals(repo: Repository, commit: string): Promise<Removal[]> {
-  const fields = await diff(repo, commit, ["--name-status", "--find-renames", "--diff-filter=DR"]);
+export async function listRemovals(repo: Repository, ...commits: Range): Promise<Removal[]> {
+  const fields = await diff(repo, commits, ["--name-status", "--find-renames", "--diff-filter=DR"]);
   const removals: Removal[] = [];
   for (let index = 0; index < fields.length; ) {
     const renamed = fields[index++]!.startsWith("R");
@@ -31,8 +34,12 @@ export async function listRemovals(repo: Repository, commit: string): Promise<Re
 
 /** The path that a file or folder of the working tree had before, if git sees it as renamed. */
 export function findOldPath(repo: Repository, removals: Removal[], path: string): string | null {
+  return existsSync(resolve(repo.directory, path)) ? findRenamed(repo, removals, path) : null;
+}
+
+export function findRenamed(repo: Repository, removals: Removal[], path: string): string | null {
   const treePath = toTreePath(repo, path);
-  if (treePath === null || !existsSync(resolve(repo.directory, path))) return null;
+  if (treePath === null) return null;
   for (const removal of removals) {
     if (removal.movedTo === undefined) continue;
     const [from, to] = [toTreePath(repo, removal.path)!, toTreePath(repo, removal.movedTo)!];
@@ -45,10 +52,10 @@ export function findOldPath(repo: Repository, removals: Removal[], path: string)
 }
 
 /** The tracked files that differ between `commit` and the working tree. Those outside the directory start with `../`. */
-export async function changedPaths(repo: Repository, commit: string): Promise<string[]> {
-  return (await diff(repo, commit, ["--name-only", "--no-renames"])).map((path) => fromTreePath(repo, path));
+export async function changedPaths(repo: Repository, ...commits: Range): Promise<string[]> {
+  return (await diff(repo, commits, ["--name-only", "--no-renames"])).map((path) => fromTreePath(repo, path));
 }
 
-async function diff(repo: Repository, commit: string, options: string[]): Promise<string[]> {
-  return records(await git(repo, ["diff", "-z", "--no-ext-diff", ...options, "--end-of-options", commit, "--"]));
+async function diff(repo: Repository, commits: Range, options: string[]): Promise<string[]> {
+  return records(await git(repo, ["diff", "-z", "--no-ext-diff", ...options, "--end-of-options", ...commits, "--"]));
 }

@@ -65,8 +65,8 @@ export async function tryGit(place: GitPlace, args: string[], options: Options =
 }
 
 /** The output of a git command that must succeed. */
-export async function git(place: GitPlace, args: string[]): Promise<string> {
-  const { ok, stdout, cause } = await tryGit(place, args);
+export async function git(place: GitPlace, args: string[], options?: Options): Promise<string> {
+  const { ok, stdout, cause } = await tryGit(place, args, options);
   if (ok) return stdout;
   throw new InputError(
     `\`git ${args[0]}\` failed: ${cause}. If the clone is partial or damaged, check out the repository in full.`,

@@ -30,12 +30,16 @@ export async function exportPath(
   into: string,
 ): Promise<{ path: string; id: string } | null> {
   const entry = await findPath(repo, commit, path);
-  if (!entry) return null;
-  const target = await placeFor(resolve(repo.directory, path), into);
+  return entry && { path: await exportEntry(entry, resolve(repo.directory, path), into), id: entry.id };
+}
+
+/** Writes an entry into a new folder under `into`, with the last name of `path`. */
+export async function exportEntry(entry: Entry, path: string, into: string): Promise<string> {
+  const target = await placeFor(path, into);
   const blobs: Blobs = new Map();
   await gather(entry, target, blobs, []);
   for (const [holder, held] of blobs) await writeBlobs(holder, held, `${target}.batch`);
-  return { path: target, id: entry.id };
+  return target;
 }
 
 /** Makes the folders of an entry, and lists its files. `above` holds the folders that symlinks have led through. */

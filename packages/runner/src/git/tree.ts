@@ -32,9 +32,10 @@ export async function listEntries({ repo, commit }: Tree, args: string[], folder
 
 /**
  * The file or folder that a path leads to, through symlinks and submodules. `git cat-file --follow-symlinks` would
- * follow the first, but it calls a blob that a partial clone failed to fetch "missing".
+ * follow the first, but it calls a blob that a partial clone failed to fetch "missing". Each path on the way is
+ * added to `passed`.
  */
-export async function findEntry(tree: Tree, start: string): Promise<Entry | null> {
+export async function findEntry(tree: Tree, start: string, passed: string[] = []): Promise<Entry | null> {
   const { repo, commit } = tree;
   let path = start;
   for (let hops = 0; hops < MOST_SYMLINKS && staysInside(path); hops++) {
@@ -46,6 +47,7 @@ export async function findEntry(tree: Tree, start: string): Promise<Entry | null
     const listed = await listEntries(tree, ["-t", "--end-of-options", commit, ...steps]);
     const entries = listed.filter((entry) => steps.includes(entry.path));
     const detour = entries.find(({ type }) => type === "symlink" || type === "commit");
+    passed.push(detour?.path ?? path);
     if (!detour) return entries.find((entry) => entry.path === path) ?? null;
 
     const rest = path.slice(detour.path.length);
