@@ -1,21 +1,51 @@
-import { emptyEvaluation, evaluate, findingsOf, InputError, type PluginOptions, type Result } from "@predgate/core";
-import { settle } from "@predgate/core/internal";
-import { judgeSources, orThrow, readAlone } from "./comparison.js";
+import { existsSync } from "node:fs";
+import {
+  emptyEvaluation,
+  evaluate,
+  findingsOf,
+  InputError,
+  isInputError,
+  type PluginOptions,
+  quote,
+  type Result,
+} from "@predgate/core";
+import { type Judgement, settle } from "@predgate/core/internal";
 import { orError } from "./failure.js";
+import { judge } from "./judge/judge.js";
+import { judgeReference } from "./judge/reference.js";
 import { loadPlugin, pluginOptions } from "./plugins/load.js";
 import { DIAGNOSTICS } from "./plugins/shipped.js";
-import { addReferenceFile } from "./reference/file.js";
 import type { RunOptions } from "./run-options.js";
 import { setUp } from "./set-up.js";
 import { holdsBothSides } from "./settings/roles.js";
+import type { Source } from "./sides.js";
+import { loadAlone, loadBoth, loadReference, type Version } from "./versions/load.js";
+import { setUpRules } from "./versions/rules.js";
 
 /** `predgate evaluate`: one file's metrics and bounds. Like the others, it reports bad input in the result. */
 export function evaluateFile(file: string, run: RunOptions = {}): Promise<Result> {
   return orError(async () => {
     const { workspace, options, toSource, finish } = await setUp(run);
-    const side = await readAlone(toSource(file), { ...options, workspace });
-    return finish(await evaluate(side.head, side.options));
+    const { side, rules } = await loadAlone(toSource(file), { ...options, workspace });
+    return finish(await evaluate(side, rules.options));
   });
+}
+
+/** Here `reference` can only be a file. */
+async function addReference(judgement: Judgement, source: Source, base: Version, head: Version): Promise<Judgement> {
+  const { path, name } = source.predictions;
+  if (!existsSync(path)) {
+    throw new InputError(
+      `\`reference\` is ${quote(name)}, and there is no such file. Only \`predgate check\` reads a git ref: ` +
+        "name a file with `--reference`.",
+    );
+  }
+  try {
+    return await judgeReference(judgement, { base, ...(await loadReference(source, head)) });
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    throw new InputError(`The reference ${quote(name)} cannot be used. ${error.message}`, error);
+  }
 }
 
 /**
@@ -27,10 +57,13 @@ export function compareFiles(baseFile: string, headFile: string | undefined, run
     const { workspace, settings, options, toSource, finish } = await setUp(run);
     if (headFile === undefined && !holdsBothSides(settings))
       throw new InputError("Name two files to compare, or set `base-prediction-column` for one that holds both sides.");
-    const head = toSource(headFile ?? baseFile);
-    const shared = { ...options, workspace, explore: true };
-    const compared = orThrow(await judgeSources(toSource(baseFile), head, shared));
-    return finish(settle(await addReferenceFile(compared, head, shared), options.accept));
+    const rules = await setUpRules(settings, { ...options, workspace, explore: true });
+    const both = await loadBoth(toSource(baseFile), toSource(headFile ?? baseFile), rules);
+    if ("fault" in both) throw both.error;
+    let judgement = await judge(both.base, both.head);
+    if (settings.reference)
+      judgement = await addReference(judgement, toSource(settings.reference), both.base, both.head);
+    return finish(settle(judgement, options.accept));
   });
 }
 

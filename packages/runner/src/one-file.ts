@@ -1,7 +1,7 @@
 // One file may hold both sides, as a warehouse gives them: counts by true label, base prediction and PR prediction.
 import { type ClassPredictions, InputError, quote } from "@predgate/core";
 import { COUNT_NAME } from "./readings/count-columns.js";
-import { type AnySide, type Source, withSettings } from "./sides.js";
+import type { AnySide, Source } from "./sides.js";
 
 /** The same file, read through the base's columns. */
 export function throughBaseColumns(base: Source, head: Source): Source {
@@ -13,10 +13,11 @@ export function throughBaseColumns(base: Source, head: Source): Source {
   }
   if (Object.keys(settings.measures ?? {}).length > 0)
     throw new InputError("`measures` has one column for both sides, so it could never fail here. Save two files.");
-  return withSettings(base, {
+  const columns = {
     "prediction-column": settings["base-prediction-column"],
     "score-column": settings["base-score-column"],
-  });
+  };
+  return { ...base, settings: { ...base.settings, ...columns }, sharesFile: true };
 }
 
 function hasRepeatedOutcome(base: ClassPredictions, head: ClassPredictions): boolean {

@@ -1,5 +1,10 @@
 import type { TaskDefinition } from "@predgate/core";
-import { type OpenedPredictions, openPredictions, openTaskPredictions } from "@predgate/readers/internal";
+import {
+  type OpenedPredictions,
+  openPredictions,
+  openTaskPredictions,
+  type RowOptions,
+} from "@predgate/readers/internal";
 import { readOptions, taskSettings } from "./options.js";
 import { optionsFromBase } from "./readings/one-reading.js";
 import type { ReadSide } from "./readings/side.js";
@@ -7,18 +12,29 @@ import type { Settings } from "./settings/schema.js";
 import type { NamedFile, Workspace } from "./workspace.js";
 
 /** One side's files, and the settings that they are read with. */
-export interface Source {
+export interface Source extends Pick<RowOptions, "otherNames" | "onGap"> {
   predictions: NamedFile;
   truth?: NamedFile;
   settings: Settings;
   /** Whether the truth may have gained or lost rows since these predictions were made. */
   sharedRowsOnly?: boolean;
+  /** Whether a column that only one rule needs may be missing or unreadable. */
+  mayLack?: boolean;
+  /** Whether these are a PR's files, whose settings must not choose what the rules measure. */
+  isProposed?: boolean;
+  /** For a commit that had no config, so that `settings` are a guess: the layout to try if they do not fit. */
+  otherLayout?: Settings;
+  /** Whether this is the base's side of a file that holds both. */
+  sharesFile?: boolean;
 }
 
 export type AnySide = ReadSide;
 
-export function withSettings(source: Source, settings: Settings): Source {
-  return { ...source, settings: { ...source.settings, ...settings } };
+/** How the readers are to read a source. */
+export function optionsFor({ truth, settings, sharedRowsOnly, otherNames, onGap }: Source, base?: AnySide): RowOptions {
+  const options = readOptions(settings);
+  const laterColumns = [...options.laterColumns!, ...(otherNames?.values() ?? [])];
+  return { ...options, laterColumns, truth, sharedRowsOnly, otherNames, onGap, ...(base && optionsFromBase(base)) };
 }
 
 export function toSide({ settings }: Source, opened: OpenedPredictions): AnySide {
@@ -33,8 +49,8 @@ export async function readSide(
   task: TaskDefinition | null,
   base?: AnySide,
 ): Promise<AnySide> {
-  const { predictions: file, truth, settings, sharedRowsOnly } = source;
-  const options = { ...readOptions(settings), truth, onProgress, sharedRowsOnly, ...(base && optionsFromBase(base)) };
+  const { predictions: file, settings } = source;
+  const options = { ...optionsFor(source, base), onProgress };
   if (task) return openTaskPredictions(file, task, taskSettings(settings), options);
   return toSide(source, await openPredictions(file, options));
 }

@@ -2,9 +2,9 @@ import { seededRandom } from "@predgate/core";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { createRepository, TestRepository } from "../../../test/support/repository.js";
-import { readAlone } from "../src/comparison.js";
 import { check, compareFiles } from "../src/index.js";
 import { askAboutReading } from "../src/readings/questions.js";
+import { loadAlone } from "../src/versions/load.js";
 
 const table = (header, cells, length = 200) =>
   `${header}\n${Array.from({ length }, (_, row) => cells(row)).join("\n")}\n`;
@@ -239,7 +239,7 @@ test.each([
   const folder = new TestRepository();
   folder.write({ "p.csv": text });
   const source = { predictions: { path: `${folder.root}/p.csv`, name: "p.csv" }, settings: {} };
-  const { head } = await readAlone(source, { workspace: { root: folder.root } } as never);
+  const { side: head } = await loadAlone(source, { workspace: { root: folder.root } } as never);
   expect((await askAboutReading(head, {})).map(({ settings }) => settings)).toEqual(expected);
 });
 

@@ -3,15 +3,15 @@ import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
 import { type Finding, InputError, type MissingBase, quote, quoteList } from "@predgate/core";
 import { isTracked } from "../git/index.js";
-import { holdsBothSides } from "../settings/roles.js";
+import { asList, holdsBothSides } from "../settings/roles.js";
 import type { Settings } from "../settings/schema.js";
 import type { Source } from "../sides.js";
+import { findInArtifact } from "../versions/artifact.js";
+import { baseFile, type Context, changesAnyOf, commitName, headFile } from "../versions/locate.js";
+import type { CommittedFile } from "../versions/tree.js";
 import type { NamedFile } from "../workspace.js";
-import { findInArtifact } from "./artifact.js";
 import type { Candidate } from "./candidate.js";
-import { baseFile, type Context, changesAnyOf, commitName, headFile } from "./context.js";
 import { findConverted, findRemovedPredictions } from "./removed-files.js";
-import type { CommittedFile } from "./snapshot.js";
 
 export interface Baseline {
   kind: "found";
@@ -98,7 +98,7 @@ function listNames({ match, source }: Candidate, settings: Settings): string[] {
 
 async function fromArtifact(candidate: Candidate, settings: Settings, commit: string): Promise<Baseline | NoBaseline> {
   const { context } = candidate;
-  const artifact = await context.artifact!(commit);
+  const artifact = await context.artifact!(commit, asList(settings.sources));
   if ("missing" in artifact) return failBaseline(artifact.missing, commit);
   const names = listNames(candidate, settings);
   for (const name of names) {
@@ -106,7 +106,7 @@ async function fromArtifact(candidate: Candidate, settings: Settings, commit: st
     if (!path) continue;
     const truth = await findTruth(candidate, settings, artifact.folder);
     const source = { predictions: { path, name: `artifact:${name}` }, truth, settings };
-    return { kind: "found", source, id: commit, findings: [] };
+    return { kind: "found", source, id: commit, findings: artifact.finding ? [artifact.finding] : [] };
   }
   const advice = "Upload it with the others, so that it does once this is merged.";
   return failBaseline(`The artifact of ${commitName(context)} does not hold ${quote(names[0]!)}. ${advice}`, commit);

@@ -1,11 +1,11 @@
 import { InputError, quote } from "@predgate/core";
 import { readTable } from "@predgate/readers";
-import type { Run } from "../comparison.js";
 import { isTracked } from "../git/index.js";
 import { withOverrides } from "../settings/overrides.js";
 import type { Source } from "../sides.js";
+import { baseFile, type Context, headFile } from "../versions/locate.js";
+import type { Run } from "../versions/rules.js";
 import type { Configs } from "./configs.js";
-import { baseFile, type Context, headFile } from "./context.js";
 import type { Match } from "./matching.js";
 
 /** The PR's side of one evaluation, with all that the steps of its check need. */

@@ -4,13 +4,13 @@ import { describeError, orError } from "../failure.js";
 import { type GitAccess, mergeBase, openRepository, type Repository, resolveCommit } from "../git/index.js";
 import type { RunOptions } from "../run-options.js";
 import { listOverrides, parseOverrides } from "../settings/overrides.js";
+import type { Artifact, Context } from "../versions/locate.js";
+import { openSnapshot } from "../versions/tree.js";
 import type { Workspace } from "../workspace.js";
 import { readConfigs, withOldFolder } from "./configs.js";
-import type { Artifact, Context } from "./context.js";
 import { checkEvaluation } from "./evaluation.js";
 import { matchEvaluations } from "./matching.js";
 import { withScratch } from "./scratch.js";
-import { openSnapshot } from "./snapshot.js";
 import { describeStaleBranch } from "./stale.js";
 
 export interface CheckOptions extends RunOptions {
@@ -19,7 +19,7 @@ export interface CheckOptions extends RunOptions {
   /** For fetching what a shallow clone lacks. */
   access?: GitAccess;
   /** Takes the base's predictions from what its run uploaded, in place of git. */
-  baselineArtifact?: (commit: string) => Promise<Artifact>;
+  baselineArtifact?: (commit: string, sources: string[]) => Promise<Artifact>;
   confinement?: Workspace["confinement"];
   /** For a program that owns its process: an interrupt first removes the temporary files, and then ends the process. */
   handleSignals?: boolean;

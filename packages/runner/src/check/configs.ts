@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError, isInputError, quoteList } from "@predgate/core";
 import { type Config, NO_CONFIG, readConfig } from "../settings/config.js";
+import { basePath, type Context } from "../versions/locate.js";
 import { locate } from "../workspace.js";
-import { basePath, type Context } from "./context.js";
 import { DEFAULT_NAMES, findOldFolder, findRemovedConfigs } from "./moved-config.js";
 
 export interface Configs {

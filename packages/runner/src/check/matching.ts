@@ -4,10 +4,10 @@ import { InputError, quote } from "@predgate/core";
 import type { Config } from "../settings/config.js";
 import type { Settings } from "../settings/schema.js";
 import { checkOverridesFit, declaredEvaluations, unknownName } from "../settings/select.js";
+import { basePath, type Context, samePath } from "../versions/locate.js";
+import { fromFolder } from "../versions/tree.js";
 import { isNewEntry } from "./accept.js";
 import type { Configs } from "./configs.js";
-import { basePath, type Context, samePath } from "./context.js";
-import { fromFolder } from "./snapshot.js";
 
 /** One evaluation's settings in each commit's config, before flags and inputs. `null` where that has none. */
 export interface Match {

@@ -5,8 +5,8 @@ import { isTracked } from "../git/index.js";
 import { type Config, NO_CONFIG, readConfig } from "../settings/config.js";
 import { DESCRIBING, without } from "../settings/roles.js";
 import { declaredEvaluations } from "../settings/select.js";
-import { basePath, type Context, samePath } from "./context.js";
-import { fromFolder } from "./snapshot.js";
+import { basePath, type Context, samePath } from "../versions/locate.js";
+import { fromFolder } from "../versions/tree.js";
 
 export const DEFAULT_NAMES = ["predgate.yml", "predgate.yaml"];
 

@@ -2,15 +2,15 @@
 import { existsSync, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { isInputError } from "@predgate/core";
-import { type Run, readAlone } from "../comparison.js";
-import { listColumnRules, withoutRules } from "../extra-columns.js";
 import type { Removal } from "../git/index.js";
 import { DESCRIBING, without } from "../settings/roles.js";
 import { declaredEvaluations } from "../settings/select.js";
 import type { Source } from "../sides.js";
+import { loadAlone } from "../versions/load.js";
+import { type Context, liesIn } from "../versions/locate.js";
+import type { Run } from "../versions/rules.js";
+import { fromFolder } from "../versions/tree.js";
 import type { Configs } from "./configs.js";
-import { type Context, liesIn } from "./context.js";
-import { fromFolder } from "./snapshot.js";
 
 const DATA_FILE = /\.(csv|tsv|tab|txt|jsonl?|ndjson|parquet|pq|npy|conll\w*|trec|run)(\.gz)?$/i;
 const PART_FILE = /^part[-_.]?\d|\d+-of-\d+|\d{6}/i;
@@ -53,13 +53,13 @@ async function listUnclaimed(context: Context, configs: Configs, headPath: strin
 }
 
 async function readsAsPredictions(context: Context, path: string, like: Source, run: Run): Promise<boolean> {
-  const optional = listColumnRules(like.settings).filter(({ kind }) => kind !== "measure");
-  const { settings, truth } = withoutRules(like, optional);
+  const { settings, truth } = like;
   // The PR may have renamed columns too.
   for (const reading of [{ settings, truth }, { settings: without(settings, DESCRIBING) }]) {
     try {
       const predictions = await context.base!.copy(path);
-      if (predictions && (await readAlone({ ...reading, predictions }, run))) return true;
+      const version = predictions && (await loadAlone({ ...reading, predictions, mayLack: true }, run));
+      if (version && !version.gaps.some(({ kind }) => kind === "measure")) return true;
     } catch (error) {
       if (!isInputError(error)) throw error;
     }

@@ -2,17 +2,22 @@
 import { posix } from "node:path";
 import { type Finding, quoteList } from "@predgate/core";
 import { localCommit } from "../git/index.js";
-import { type Context, commitName } from "./context.js";
+import { type Context, commitName } from "../versions/locate.js";
 
-/** For predictions that did not change: a warning if the model's code did. A glob that starts with `!` excludes. */
-export async function findStalePredictions({ base }: Context, sources: string[]): Promise<Finding[]> {
-  if (!base || sources.length === 0) return [];
+/** Whether a path is among the `sources`. A glob that starts with `!` excludes. */
+export async function matchSources(sources: string[]): Promise<(path: string) => boolean> {
   const { default: picomatch } = await import("picomatch");
   const globs = (excluding: boolean): string[] =>
     sources
       .filter((source) => source.startsWith("!") === excluding)
       .flatMap((source) => ["", "**"].map((within) => posix.join(source.replace(/^!/, ""), within)));
-  const isSource = picomatch(globs(false), { dot: true, ignore: globs(true) });
+  return picomatch(globs(false), { dot: true, ignore: globs(true) });
+}
+
+/** For predictions that did not change: a warning if the model's code did. */
+export async function findStalePredictions({ base }: Context, sources: string[]): Promise<Finding[]> {
+  if (!base || sources.length === 0) return [];
+  const isSource = await matchSources(sources);
   const changed = (await base.changes()).filter((path) => isSource(path));
   if (changed.length === 0) return [];
   return [

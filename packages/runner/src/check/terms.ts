@@ -4,8 +4,8 @@ import { isTracked } from "../git/index.js";
 import { MERGED, withOverrides } from "../settings/overrides.js";
 import { DESCRIBING, LOOSENING, only, without } from "../settings/roles.js";
 import type { Settings } from "../settings/schema.js";
+import { basePath } from "../versions/locate.js";
 import type { Candidate } from "./candidate.js";
-import { basePath } from "./context.js";
 import { findRemovedPredictions } from "./removed-files.js";
 
 type Key = keyof Settings;

@@ -11,7 +11,6 @@ import {
   quote,
   quoteList,
 } from "@predgate/core";
-import { readAlone } from "../comparison.js";
 import { git, records } from "../git/command.js";
 import { isTracked, openRepository, type Repository } from "../git/index.js";
 import { askAboutReading } from "../readings/questions.js";
@@ -20,6 +19,7 @@ import { setUp } from "../set-up.js";
 import { parseOverrides, withOverrides } from "../settings/overrides.js";
 import type { Settings } from "../settings/schema.js";
 import type { AnySide } from "../sides.js";
+import { loadAlone } from "../versions/load.js";
 import { findChoices } from "./choices.js";
 import { HARNESSES, scoresAlone } from "./harnesses.js";
 import { type Draft, glanceAtFiles, recognise } from "./recognise.js";
@@ -76,8 +76,8 @@ async function tryFile(file: string, options: InitOptions): Promise<Trial> {
   for (const draft of new Set([likeliest, undefined, lastResort])) {
     const settings = withOverrides({ predictions: file, ...draft?.settings }, given);
     try {
-      const reading = await readAlone(toSource(file, settings), { ...run, workspace });
-      return { draft, settings, side: reading.head, evaluation: await evaluate(reading.head, reading.options) };
+      const reading = await loadAlone(toSource(file, settings), { ...run, workspace });
+      return { draft, settings, side: reading.side, evaluation: await evaluate(reading.side, reading.rules.options) };
     } catch (error) {
       if (!isInputError(error)) throw error;
       errors.push(draft ? new InputError(`${quote(file)} looks like ${draft.kind}. ${error.message}`, error) : error);

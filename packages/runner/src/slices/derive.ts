@@ -32,19 +32,22 @@ function cross(columns: Categories[], length: number): Categories {
   return { values: [...codeByName.keys()], codes: codes.map((code) => merged[code]!) };
 }
 
+/** `onFault` gives what to do with the error of a slice that cannot be made. If that does not throw, the slice is left out. */
 export async function deriveSlices<S extends Side | TaskSide>(
   side: S,
   plan: SlicePlan,
   quantiles: Quantiles,
+  onFault: (slice: string) => (error: unknown) => void,
 ): Promise<S> {
-  const wanted = [...plan.slices];
-  if (wanted.every(([, parts]) => isPlain(parts))) return side;
   const { source: file, length, counts, slices: read = {} } = side.predictions;
+  if ([...plan.slices].every(([name, parts]) => isPlain(parts) && Object.hasOwn(read, name))) return side;
   const toCut = cutColumns(plan);
-  const columns = toCut.length > 0 ? await side.more!.read(toCut) : {};
+  // One pass reads them all. If that fails, each slice asks for its own column, and so gets its own error.
+  const columns = toCut.length > 0 ? await side.more!.read(toCut).catch(() => undefined) : undefined;
+  const readColumn = async (name: string) => columns?.[name] ?? (await side.more!.read([name], "slice"))[name]!;
 
-  const cutColumn = (cut: CutColumn): Categories => {
-    const cells: Cells = { column: columns[cut.column]!, length, file };
+  const cutColumn = async (cut: CutColumn): Promise<Categories> => {
+    const cells: Cells = { column: await readColumn(cut.column), length, file };
     if (cut.empty) return cutOutEmpty(cells);
     if (cut.by) return cutIntoPeriods(cells, cut);
     if (cut.bins === undefined) return cutIntoRange(cells, cut);
@@ -53,10 +56,15 @@ export async function deriveSlices<S extends Side | TaskSide>(
     if (!quantiles.has(key)) quantiles.set(key, quantileEdges(readNumbers(cells, cut), cut.bins, counts));
     return cutIntoBins(cells, cut, quantiles.get(key)!);
   };
-  const categoriesFor = (part: Part): Categories => (typeof part === "string" ? read[part]! : cutColumn(part));
-  const slices = wanted.map(([name, parts]) => {
-    const categories = parts.map(categoriesFor);
-    return [name, categories.length === 1 ? categories[0] : cross(categories, length)];
-  });
+  const categoriesFor = async (part: Part): Promise<Categories> => {
+    if (typeof part !== "string") return cutColumn(part);
+    if (!Object.hasOwn(read, part)) await readColumn(part);
+    return read[part]!;
+  };
+  const slices: [string, Categories][] = [];
+  for (const [name, parts] of plan.slices) {
+    const made = await Promise.all(parts.map(categoriesFor)).catch(onFault(name));
+    if (made) slices.push([name, made.length === 1 ? made[0]! : cross(made, length)]);
+  }
   return { ...side, predictions: { ...side.predictions, slices: Object.fromEntries(slices) } };
 }

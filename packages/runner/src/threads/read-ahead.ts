@@ -6,9 +6,7 @@ import type { Worker } from "node:worker_threads";
 import type { Predictions, TaskDefinition, TaskPredictions } from "@predgate/core";
 import { listDescribing, type MoreColumns } from "@predgate/core/internal";
 import { openPredictions, unpackColumns } from "@predgate/readers/internal";
-import { readOptions } from "../options.js";
-import { optionsFromBase } from "../readings/one-reading.js";
-import { type AnySide, type Source, toSide } from "../sides.js";
+import { type AnySide, optionsFor, type Source, toSide } from "../sides.js";
 import type { NamedFile, Workspace } from "../workspace.js";
 import type { Job, Message, SentSide } from "./messages.js";
 
@@ -70,7 +68,7 @@ function unpackSide(
   task: TaskDefinition | null,
   base: AnySide,
 ): AnySide {
-  const options = { ...readOptions(source.settings), truth: source.truth, ...optionsFromBase(base) };
+  const options = optionsFor(source, base);
   const more = preferSent(unpackColumns(columns, source.predictions, task, options), awaitUnread);
   if (predictions.kind === "task") return { predictions, more };
   return toSide(source, {

@@ -9,8 +9,9 @@ import {
   takeIds,
 } from "@predgate/core";
 import { judgeSides, take, takeColumn } from "@predgate/core/internal";
-import { type Run, readAlone } from "../comparison.js";
 import type { AnySide, Source } from "../sides.js";
+import { load, loadAlone } from "../versions/load.js";
+import type { Run } from "../versions/rules.js";
 
 const FEWEST_SEEDS = 3;
 
@@ -114,14 +115,15 @@ export interface Seeds {
 
 export async function readSeeds([first, ...others]: Source[], run: Run): Promise<Seeds> {
   const seeds: AnySide[] = [];
-  const reading = first && (await readAlone(first, run));
-  if (reading) seeds.push(...splitRuns(reading.head));
-  for (const source of others) seeds.push(...splitRuns(await reading!.readAnother(source)));
+  const reading = first && (await loadAlone(first, run));
+  if (reading) seeds.push(...splitRuns(reading.side));
+  for (const source of others) seeds.push(...splitRuns((await load(source, reading!.rules, reading)).side));
   if (!reading || seeds.length < FEWEST_SEEDS) {
     throw new InputError(
       `A tolerance needs at least ${FEWEST_SEEDS} retrainings, and these files hold ${plural(seeds.length, "run")}. ` +
         "Name a file for each seed, or set `run-column` for one file that holds them all.",
     );
   }
-  return { seeds, options: reading.options, copies: await checkSeeds(seeds.map(withoutBlanks), reading.options) };
+  const { options } = reading.rules;
+  return { seeds, options, copies: await checkSeeds(seeds.map(withoutBlanks), options) };
 }

@@ -1,13 +1,13 @@
 import { relative, resolve, sep } from "node:path";
-import { quote } from "@predgate/core";
+import { type Finding, quote } from "@predgate/core";
 import { type Repository, staysInside, workingPath } from "../git/index.js";
 import type { Settings } from "../settings/schema.js";
 import type { NamedFile } from "../workspace.js";
 import { locate, type Workspace } from "../workspace.js";
-import { type CommittedFile, findInSnapshot, fromFolder, type Snapshot } from "./snapshot.js";
+import { type CommittedFile, findInSnapshot, fromFolder, type Snapshot } from "./tree.js";
 
 /** A base commit's downloaded artifact, or the sentence that says why there is none and what to run. */
-export type Artifact = { folder: string } | { missing: string };
+export type Artifact = { folder: string; finding?: Finding } | { missing: string };
 
 /** What all the evaluations of one check share. */
 export interface Context extends Workspace {
@@ -20,7 +20,7 @@ export interface Context extends Workspace {
   overrides: Settings;
   config?: string;
   name?: string;
-  artifact?: (commit: string) => Promise<Artifact>;
+  artifact?: (commit: string, sources: string[]) => Promise<Artifact>;
 }
 
 /** A file of the working tree. A flag or input is trusted to name one in the temporary folder. */

@@ -1,0 +1,145 @@
+// The only reader of predictions. A version is one commit's files, read by that commit's layout under some rules.
+import { type InputError, isInputError } from "@predgate/core";
+import { type Gap, lacksRole } from "@predgate/readers/internal";
+import { throughBaseColumns } from "../one-file.js";
+import { MEASURES, unusedSettings } from "../plugins/task.js";
+import { refuseNeededGap } from "../readings/score-gap.js";
+import { asList, DESCRIBING, holdsBothSides, only, without } from "../settings/roles.js";
+import { type AnySide, readSide, type Source } from "../sides.js";
+import { deriveSlices, type Quantiles } from "../slices/derive.js";
+import { spellOutCrosses } from "../slices/named-crosses.js";
+import { planSlices } from "../slices/plan.js";
+import { type ReadAhead, readAhead } from "../threads/read-ahead.js";
+import { type Rules, type Run, setUpRules } from "./rules.js";
+
+export type { Gap };
+
+export interface Version {
+  side: AnySide;
+  /** The files, with the settings that they were read by. */
+  source: Source;
+  rules: Rules;
+  /** The columns that a rule needs and the files cannot give. There are none unless the source has `mayLack`. */
+  gaps: Gap[];
+  quantiles: Quantiles;
+}
+
+/** Bad input, and whose it is. */
+export interface Unusable {
+  fault: "base" | "head";
+  error: InputError;
+}
+
+export function blame(fault: Unusable["fault"]): (error: unknown) => Unusable {
+  return (error) => {
+    if (isInputError(error)) return { fault, error };
+    throw error;
+  };
+}
+
+/**
+ * Joins a commit's layout to the rules. A measure or the groups may have another column in that commit than in the
+ * rules. An earlier commit knows its own files best, but a PR's name counts only if the rules' name finds nothing.
+ */
+function underRules(source: Source, { settings: rules }: Rules): Source {
+  const own = source.settings;
+  const otherNames = new Map(source.otherNames);
+  const pick = (ofRules: string, ofCommit = ofRules): string => {
+    if (ofCommit !== ofRules && source.isProposed) otherNames.set(ofRules, ofCommit);
+    return source.isProposed ? ofRules : ofCommit;
+  };
+  const settings = { ...only(own, DESCRIBING), ...without(rules, DESCRIBING) };
+  if (rules["group-column"]) settings["group-column"] = pick(rules["group-column"], own["group-column"]);
+  for (const [id, measure] of Object.entries(rules.measures ?? {})) {
+    const column = pick(measure.column ?? id, own.measures?.[id] && (own.measures[id].column ?? id));
+    settings.measures = { ...settings.measures, [id]: { ...measure, column } };
+  }
+  return { ...source, settings, otherNames };
+}
+
+/** Whether a file that has no truth or no prediction may hold measures alone. */
+function mayHoldOnlyMeasures({ truth, settings }: Source): boolean {
+  const ofOutcomes = ["task", "label-column", "prediction-column"] as const;
+  if (truth || Object.keys(settings.measures ?? {}).length === 0) return false;
+  return ofOutcomes.every((name) => settings[name] === undefined) && unusedSettings(MEASURES, settings).length === 0;
+}
+
+async function read(source: Source, rules: Rules, like?: Version, ahead?: ReadAhead): Promise<Version> {
+  const gaps = new Map<string, Gap>();
+  const addGap = (gap: Gap): void => void gaps.set(`${gap.kind} ${gap.name}`, gap);
+  const gapIn = (kind: Gap["kind"], name: string) => (error: unknown) => {
+    if (!source.mayLack || !isInputError(error)) throw error;
+    addGap({ kind, name, error });
+  };
+  // A slice may have several columns, so its gap is named once the slices are made.
+  const onGap = source.mayLack ? (gap: Gap) => gap.kind !== "slice" && addGap(gap) : undefined;
+  const settings = await spellOutCrosses(source.settings, [source.predictions, source.truth ?? []].flat());
+  const plain =
+    (await ahead?.take(like!.side, rules.task)) ??
+    (await readSide({ ...source, settings, onGap }, rules.workspace, rules.task, like?.side));
+  refuseNeededGap(plain, rules.options);
+
+  // The search reads its columns only where there is damage, and a misspelt one must not wait for that day.
+  for (const name of typeof settings.explore === "boolean" ? [] : asList(settings.explore)) {
+    if (plain.more?.unread.includes(name) === false)
+      await plain.more.read([name], "explore").catch(gapIn("explore", name));
+  }
+  const quantiles = like?.quantiles ?? new Map();
+  const side = await deriveSlices(plain, planSlices(settings), quantiles, (name) => gapIn("slice", name));
+  return { side, source, rules, gaps: [...gaps.values()], quantiles };
+}
+
+/** The first version that is read settles what the rules leave open. */
+async function readFirst(source: Source, rules: Rules): Promise<Version> {
+  try {
+    return await read(source, rules);
+  } catch (error) {
+    if (rules.task || !lacksRole(error) || !mayHoldOnlyMeasures(source)) throw error;
+    return read(source, { ...rules, task: MEASURES, options: { ...rules.options, task: MEASURES.id } });
+  }
+}
+
+/** Reads one version, in the way of `like` if that is given, and cuts its slices in the same places. It throws on bad input. */
+export async function load(source: Source, rules: Rules, like?: Version): Promise<Version> {
+  const ruled = underRules(source, rules);
+  try {
+    return await (like ? read(ruled, like.rules, like) : readFirst(ruled, rules));
+  } catch (error) {
+    if (!source.otherLayout || !isInputError(error)) throw error;
+    const guess = { ...source, settings: source.otherLayout, otherLayout: undefined };
+    return load(guess, rules, like).catch(() => Promise.reject(error));
+  }
+}
+
+/** Reads one file by its own settings. */
+export async function loadAlone(source: Source, run: Run): Promise<Version> {
+  return load(source, await setUpRules(source.settings, run));
+}
+
+/** Reads the base, and then the PR in the same way. A large PR's file is read on another core meanwhile. */
+export async function loadBoth(
+  baseSource: Source,
+  headSource: Source,
+  rules: Rules,
+): Promise<{ base: Version; head: Version } | Unusable> {
+  const source = underRules(headSource, rules);
+  const ahead = await readAhead({ source, readsUnread: rules.options.explore === true }, rules.workspace);
+  let fault: Unusable["fault"] = holdsBothSides(source.settings) ? "head" : "base";
+  try {
+    const base = await load(fault === "head" ? throughBaseColumns(baseSource, source) : baseSource, rules);
+    fault = "head";
+    return { base, head: await read(source, base.rules, base, ahead) };
+  } catch (error) {
+    ahead?.stop();
+    return blame(fault)(error);
+  }
+}
+
+/** Reads a reference in the PR's way. Where the reference needs other ids or another task, the PR is read in its way. */
+export async function loadReference(source: Source, head: Version): Promise<{ reference: Version; head: Version }> {
+  const reference = await load({ ...source, mayLack: true, sharedRowsOnly: true }, head.rules, head);
+  const [old, own] = [reference.side.predictions, head.side.predictions];
+  const needsOtherIds = !old.ids && old.guessedIds && old.columns?.id !== own.columns?.id;
+  const fits = old.kind === own.kind && !needsOtherIds;
+  return { reference, head: fits ? head : await load(head.source, head.rules, reference) };
+}

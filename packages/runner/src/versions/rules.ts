@@ -1,0 +1,48 @@
+import type { EvaluationOptions, Plugin, TaskDefinition } from "@predgate/core";
+import { coreRules } from "../options.js";
+import { loadPlugins } from "../plugins/load.js";
+import { findTask } from "../plugins/task.js";
+import { asList } from "../settings/roles.js";
+import type { Settings } from "../settings/schema.js";
+import type { Workspace } from "../workspace.js";
+
+/** What an evaluation needs beside its files and settings. */
+export interface Run extends Pick<EvaluationOptions, "name" | "accept" | "readTable"> {
+  workspace: Workspace;
+  /** Whether `explore` is on where the settings do not say. */
+  explore?: boolean;
+}
+
+/** One config's rules for an evaluation, ready to be applied to any version of its predictions. */
+export interface Rules {
+  settings: Settings;
+  /** `null` for one label or one number a row. */
+  task: TaskDefinition | null;
+  /** The rules as core takes them. */
+  options: EvaluationOptions;
+  workspace: Workspace;
+}
+
+const pluginsByRun = new WeakMap<Workspace, Map<string, Promise<Plugin[]>>>();
+
+/** Evaluations and configs that ask for the same plugins share them. */
+function sharePlugins(settings: Settings, workspace: Workspace): Promise<Plugin[]> {
+  const known = pluginsByRun.get(workspace) ?? new Map<string, Promise<Plugin[]>>();
+  const key = JSON.stringify([settings.task, settings.plugins]);
+  if (!known.has(key)) pluginsByRun.set(workspace, known.set(key, loadPlugins(settings, workspace)));
+  return known.get(key)!;
+}
+
+/** Loads the plugins and finds the task, so that a slip in the settings is an error before any file is read. */
+export async function setUpRules(settings: Settings, { workspace, explore, ...identity }: Run): Promise<Rules> {
+  const plugins = await sharePlugins(settings, workspace);
+  const asked = settings.explore ?? explore;
+  const options = {
+    ...coreRules(settings),
+    ...identity,
+    plugins,
+    show: asList(settings.show),
+    explore: typeof asked === "string" ? [asked] : asked,
+  };
+  return { settings, task: findTask(settings, plugins), options, workspace };
+}
