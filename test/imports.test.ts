@@ -86,3 +86,13 @@ test("outside tasks/, no line of core asks which task it has", () => {
   expect(files.length).toBeGreaterThan(0);
   expect(files.filter((file) => !file.startsWith(`tasks${sep}`))).toEqual([]);
 });
+
+test("the runner's judge/ imports no file system, git or reader, and only types from what loads files", () => {
+  const folder = join(ROOT, "packages/runner/src/judge");
+  const statements = readdirSync(folder).flatMap((file) => [
+    ...readFileSync(join(folder, file), "utf8").matchAll(/(?:^import (?!type )[^;]*?|\bimport\()"([^"]+)"/gm),
+  ]);
+  const allowed = /^(@predgate\/core|\.\/|\.\.\/(readings\/|one-file\.js))/;
+  expect(statements.length).toBeGreaterThan(10);
+  expect(statements.map(([, specifier]) => specifier).filter((specifier) => !allowed.test(specifier))).toEqual([]);
+});

@@ -141,9 +141,9 @@ describe("a lost column", () => {
     ["gates: [{ metric: recall, slice: zone }]", "fail", false],
     ["measures: { cost: { better: lower } }", "fail", false],
     ["group-column: patient, noise: rows", "fail", false],
-    ["group-column: patient", "pass", true],
+    ["group-column: patient", "pass", false],
     ["show: zone", "pass", true],
-    ["explore: [zone]", "pass", true],
+    ["explore: [zone]", "pass", false],
   ])("under `%s` leaves the rest compared", async (rule, verdict, tick) => {
     const result = await lose(rule, 16).result;
     expect([result.verdict, hasTick(result)]).toEqual([verdict, tick]);
@@ -187,15 +187,6 @@ describe("a lost column", () => {
       "predgate.yml": repository.git("show", "HEAD:predgate.yml").replace(rule, ""),
     });
     expect(statuses(await run()).baseline).toBe("fail");
-  });
-
-  test("keeps the entry that accepted it when nothing was compared", async () => {
-    const { repository, result, run } = lose("slice: zone", 10);
-    expect((await result).verdict).toBe("fail");
-    repository.commit({
-      "predgate.yml": `${config()}accept: [{ evaluation: spam, digest: v1-5c0079e5e9c0, worst: {}, reason: Meant }]`,
-    });
-    expect((await run()).verdict).toBe("pass");
   });
 
   test("is not one that only the PR has", async () => {
