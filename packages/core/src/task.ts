@@ -31,6 +31,8 @@ export interface TaskRole {
    * They arrive as one column of `records`, without `parse`.
    */
   wide?: boolean;
+  /** Claims every column whose name it accepts, such as `q10`. They hold numbers, and arrive as `wide` ones do. */
+  claims?(column: string, settings: TaskSettings): boolean;
   /**
    * Turns a cell into its one true form: a set is sorted, for example. Unless the shape is text, a list or mapping
    * that a CSV holds as text has already been parsed. predgate adds the line to any error.
@@ -48,6 +50,20 @@ export interface TaskRows {
   cell(role: string, row: number): Cell;
 }
 
+/** A table in any format that predgate reads, for a task that makes its own rows from the lines. */
+export interface TaskTable {
+  columns: string[];
+  /** The column that has the first of these names, however it is spelt. */
+  find(names: string[]): string | undefined;
+  /**
+   * Visits each line's cells in these columns. Delimited text stays text, unless it spells a list or a mapping. An
+   * empty cell is `null`. predgate adds the place to an error that `visit` throws.
+   */
+  each(columns: string[], visit: (cells: Cell[], row: number) => void): Promise<void>;
+  /** An error to throw, which names the place of a row that has been visited. */
+  errorAt(row: number, message: string): Error;
+}
+
 /** A file that a task reads in its own way. */
 export interface TaskFile {
   name: string;
@@ -57,6 +73,10 @@ export interface TaskFile {
   blocks(): AsyncIterable<Uint8Array>;
   /** Reads the file as an ordinary table: each id, with the cell that `parse` would be given for the role. */
   rows(role: string): Promise<{ id: string; cell: Cell; line?: number }[]>;
+  /** Opens it as a table. `names` are those that its columns may have, by which a header is told from a title. */
+  table(names: string[]): Promise<TaskTable>;
+  /** For a folder, the files in it by name, each with a function that opens it. `null` for a file. */
+  entries(): Promise<Map<string, () => Promise<TaskFile>> | null>;
   /** An error to throw, which names this file and the line. */
   errorAt(line: number | undefined, message: string): Error;
 }
@@ -64,9 +84,19 @@ export interface TaskFile {
 export interface Gathering {
   predictions: TaskFile;
   truth?: TaskFile;
+  /** The file that each of the task's `pathOptions` names, where it is set. */
+  named: Record<string, TaskFile>;
   settings: TaskSettings;
-  /** Adds a row, with a cell for each role. Give an id to every row or to none. `parsed` cells skip `parse`. */
-  add(cells: Record<string, Cell>, origin: { id?: string; line?: number; parsed?: boolean }): void;
+  /** The setting `run-column`. A task that tells runs apart adds each row once a run, with the run among `columns`. */
+  runColumn?: string;
+  /**
+   * Adds a row, with a cell for each role. Give an id to every row or to none. `parsed` cells skip `parse`. `columns`
+   * holds what else the files say of the row, for slices, groups, weights and measures.
+   */
+  add(
+    cells: Record<string, Cell>,
+    origin: { id?: string; line?: number; parsed?: boolean; columns?: Record<string, Cell> },
+  ): void;
   note(finding: Finding): void;
 }
 
@@ -91,9 +121,12 @@ export interface Totals {
 
 /** A metric that is not a function of totals, made ready for some rows. `weights` has one number for each of them. */
 export interface WeightedMetric {
-  value(weights: Float64Array | null): Measured;
+  /** `label` asks for one class, of a metric that is `perClass`. */
+  value(weights: Float64Array | null, label?: number): Measured;
   /** For each row, the derivative of the value in that row's weight. Without it, the interval takes many `value` calls. */
-  influence?(weights: Float64Array | null): ArrayLike<number>;
+  influence?(weights: Float64Array | null, label?: number): ArrayLike<number>;
+  /** The positions of the rows whose truth the value rests on, such as those of one class. `null` means all. */
+  holders?(label?: number): Int32Array | null;
 }
 
 export type TaskMetric = {
@@ -104,6 +137,10 @@ export type TaskMetric = {
   scale?: number;
   gated?: boolean;
   shown?: boolean;
+  /** Whether neither direction is better in itself, as for an interval's width. Only a gate that names it judges it. */
+  neutral?: boolean;
+  /** The metric that this one measures on a part of the truth, such as small objects. Gate `damage` covers it. */
+  partOf?: string;
 } & (
   | {
       /** A smooth function that gives the same value when every total is doubled. */
@@ -111,7 +148,13 @@ export type TaskMetric = {
       /** The value for one class, which gives it a column in the table of classes and allows gates with `class`. */
       ofClass?(counts: { support: number; predicted: number; correct: number }): Measured;
     }
-  | { fromRows(rows: TaskRows, picked: Int32Array): WeightedMetric }
+  | {
+      fromRows(rows: TaskRows, picked: Int32Array): WeightedMetric;
+      /** Whether it has a value for each class. */
+      perClass?: boolean;
+      /** Whether its interval is always the percentiles of 400 reweightings, however long those take. */
+      percentiles?: boolean;
+    }
 );
 
 /** What one side's rows mean. */
@@ -161,6 +204,12 @@ export interface TaskDefinition {
   id: string;
   /** The keys that `task-options` may have. */
   options?: string[];
+  /** Those of `options` that describe a file. Each commit is read with its own, so `setUp` must not use them. */
+  ownOptions?: string[];
+  /** Those of `ownOptions` that hold the path of a further file, which `gather` is given. */
+  pathOptions?: string[];
+  /** The `threshold` of a side that sets none. */
+  threshold?: number;
   /** Which of these settings the task uses. Any other of them is an error. */
   uses?: ("threshold" | "average" | "beta")[];
   roles: Record<string, TaskRole>;

@@ -7,7 +7,7 @@ import { peekRows } from "./formats/peek.js";
 import { looseName } from "./formats/words.js";
 import { roleFinder, usualRole } from "./meaning/roles.js";
 import { parseLiteral } from "./tasks/literal.js";
-import { toTaskFile } from "./tasks/task-file.js";
+import { readOpening } from "./tasks/task-file.js";
 
 const FIRST_ROWS = 5000;
 const MOST_ROWS = 200_000;
@@ -35,7 +35,7 @@ async function readStart(file: {
     const entries = (await readdir(file.path)).sort().map((entry) => posix.join(file.name, entry));
     return { opening: "", lines: [], entries };
   }
-  const { opening } = toTaskFile(file.name, content);
+  const opening = readOpening(content);
   const lines = opening.split(/\r?\n/);
   const isCut = !content.isWhole || content.head.length > Buffer.byteLength(opening) + 3;
   return { opening, lines: isCut || lines.at(-1) === "" ? lines.slice(0, -1) : lines, entries: null };

@@ -1,9 +1,19 @@
 // Runs a task on plain arrays, with no file and no comparison.
 import { InputError, messageOf } from "../error.js";
 import { numberOf } from "../measure/gauge.js";
+import type { Measured } from "../plugin.js";
 import type { Cell, Column, Shape } from "../rows/column.js";
 import { taskRows } from "../rows/task-rows.js";
-import type { Tally, TaskDefinition, TaskRows, TaskSettings, TaskSetup, Totals } from "../task.js";
+import type {
+  Tally,
+  TaskDefinition,
+  TaskMetric,
+  TaskRows,
+  TaskSettings,
+  TaskSetup,
+  Totals,
+  WeightedMetric,
+} from "../task.js";
 import { quote } from "../wording.js";
 import { weightColumn } from "./checks.js";
 
@@ -99,6 +109,21 @@ function addUp(setup: TaskSetup, rows: TaskRows, weights: Float64Array | null): 
   return totals;
 }
 
+/** A metric's value, overall or for one class. */
+type Measurer = (label?: number) => Measured;
+
+function measureRows(metric: WeightedMetric, weights: Float64Array | null): Measurer {
+  return (label) => metric.value(weights, label);
+}
+
+function measureTotals(metric: Exclude<TaskMetric, { fromRows: unknown }>, totals: Totals): Measurer {
+  const { support, predicted, correct } = totals;
+  return (label) =>
+    label === undefined
+      ? metric.fromTotals(totals)
+      : metric.ofClass!({ support: support[label]!, predicted: predicted[label]!, correct: correct[label]! });
+}
+
 /**
  * A task's metrics on plain arrays, which hold a cell for each row of each role:
  * `measureTask(task, { label: [["a"], ["b"]], prediction: [["a"], []] })`. Bad input throws an `InputError`.
@@ -110,28 +135,25 @@ export function measureTask(
 ): TaskValues {
   const unknown = Object.keys(options).find((key) => !task.options?.includes(key));
   if (unknown !== undefined) throw new InputError(`The task ${quote(task.id)} has no option ${quote(unknown)}.`);
-  const settings = { ...others, options };
+  const settings = { ...others, options, threshold: others.threshold ?? task.threshold };
   const rows = readRows(task, cells, settings);
   const rowWeights = weightColumn(weights, rows.length) ?? null;
   const setup = task.setUp([rows], settings);
   const totals = addUp(setup, rows, rowWeights);
   const everyRow = Int32Array.from({ length: rows.length }, (_, row) => row);
 
-  const metrics = setup.metrics.map((metric) => {
-    const value =
-      "fromTotals" in metric ? metric.fromTotals(totals) : metric.fromRows(rows, everyRow).value(rowWeights);
-    return [metric.id, numberOf(value)];
-  });
+  const measurers = setup.metrics.map((metric) => ({
+    id: metric.id,
+    hasClasses: "fromRows" in metric ? metric.perClass : metric.ofClass,
+    value:
+      "fromRows" in metric ? measureRows(metric.fromRows(rows, everyRow), rowWeights) : measureTotals(metric, totals),
+  }));
+  const metrics = measurers.map(({ id, value }) => [id, numberOf(value())]);
   const classes = (setup.classes ?? []).map((name, label) => {
-    const counts = {
-      support: totals.support[label]!,
-      predicted: totals.predicted[label]!,
-      correct: totals.correct[label]!,
-    };
-    const values = setup.metrics.flatMap((metric) =>
-      "ofClass" in metric && metric.ofClass ? [[metric.id, numberOf(metric.ofClass(counts))]] : [],
-    );
-    return [name, { support: counts.support, ...Object.fromEntries(values) }];
+    const values = measurers
+      .filter(({ hasClasses }) => hasClasses)
+      .map(({ id, value }) => [id, numberOf(value(label))]);
+    return [name, { support: totals.support[label]!, ...Object.fromEntries(values) }];
   });
   return { metrics: Object.fromEntries(metrics), classes: Object.fromEntries(classes) };
 }

@@ -3,7 +3,7 @@ import type { Column } from "../rows/column.js";
 import { rowComparer } from "../rows/compare-cells.js";
 import { once, remember } from "../rows/memo.js";
 import type { Categories } from "../rows/predictions.js";
-import { type Rows, rowsWhere, takeRows } from "../rows/rows.js";
+import { type Rows, takeRows } from "../rows/rows.js";
 import type { WeightedMetric } from "../task.js";
 import {
   addInfluences,
@@ -25,50 +25,61 @@ export interface RowsFormula {
   strata?(rows: Rows): Categories;
 }
 
-type Measuring = Required<Pick<Gauge, "value" | "effects" | "largestEffect" | "pulls" | "reweigh">>;
+type Measuring = Required<Pick<Gauge, "value" | "effects" | "largestEffect" | "pulls" | "reweigh" | "holders">>;
+
+const difference = (before: Measured, after: Measured): number =>
+  (numberOf(after) ?? Number.NaN) - (numberOf(before) ?? Number.NaN);
 
 export function fromRows(formula: RowsFormula): Measuring {
   const ready = (rows: Rows) =>
-    remember(rows.memo, formula, () => {
-      const metric = formula.prepare(rows);
-      return { metric, value: once(() => metric.value(rows.weights)) };
-    });
-  const value = (rows: Rows): Measured => (totalWeight(rows) > 0 ? ready(rows).value() : NO_ROWS);
-  const change = (base: Rows, head: Rows): number =>
-    (numberOf(value(head)) ?? Number.NaN) - (numberOf(value(base)) ?? Number.NaN);
+    remember(rows.memo, formula, () => ({ metric: formula.prepare(rows), values: new Map() }));
+  const value = (rows: Rows, label?: number): Measured =>
+    remember(ready(rows).values, label ?? "overall", () =>
+      totalWeight(rows) > 0 ? ready(rows).metric.value(rows.weights, label) : NO_ROWS,
+    );
+  const holders = (rows: Rows, label?: number): Int32Array | null => ready(rows).metric.holders?.(label) ?? null;
 
-  function pulls(draw: Draw): ReturnType<Measuring["pulls"]> {
+  function pulls(draw: Draw, label?: number): ReturnType<Measuring["pulls"]> {
     const sides = signedSides(draw);
     if (!sides.every(([rows]) => ready(rows).metric.influence)) return null;
     const values = addInfluences(
-      sides.map(([rows, slope]) => ({ values: ready(rows).metric.influence!(rows.weights), centre: 0, slope })),
+      sides.map(([rows, slope]) => ({ values: ready(rows).metric.influence!(rows.weights, label), centre: 0, slope })),
     );
     return { positions: null, values, strata: formula.strata?.(sides[0]![0]) };
   }
 
-  /** Without an influence, a row's effect is what the change loses when that row is left out. */
-  function leaveOut({ base, head }: Pair, position: number): number {
-    const others = rowsWhere(base.length, (row) => row !== position);
-    const effect = change(base, head) - change(takeRows(base, others), takeRows(head, others));
-    return effect / (base.weights?.[position] ?? 1);
+  /** The change with one row left out. */
+  function changeWithout({ base, head }: Pair, position: number, label?: number): number {
+    const weights = base.weights?.slice() ?? new Float64Array(base.length).fill(1);
+    weights[position] = 0;
+    return difference(ready(base).metric.value(weights, label), ready(head).metric.value(weights, label));
   }
 
   return {
     value,
     pulls,
-    reweigh: (rows) => (weights) => ready(rows).metric.value(weights),
+    holders,
+    reweigh: (rows, label) => (weights) => ready(rows).metric.value(weights, label),
 
-    effects(pair) {
+    effects(pair, label) {
       const { base, head } = pair;
       const same = rowComparer(formula.reads(base), formula.reads(head));
-      const found = once(() => pulls(pair));
+      const found = once(() => pulls(pair, label));
+      const change = once(() => difference(value(base, label), value(head, label)));
+      // A value that rests on some rows alone changes through them, whichever row's output is the cause.
+      const positions = holders(base, label);
       // A pull is measured from the average row, which has its own share of the change.
-      const average = once(() => change(base, head) / totalWeight(base));
+      const average = once(() => change() / totalWeight(positions ? takeRows(base, positions) : base));
+      // Without an influence, a row's pull is what the change loses when that row is left out.
+      const leaveOut = (position: number): number =>
+        positions?.length === 1
+          ? 0
+          : (change() - changeWithout(pair, position, label)) / (base.weights?.[position] ?? 1);
       return {
-        positions: null,
+        positions,
         isSlow: !ready(base).metric.influence,
-        changed: (position) => !same(base.picked[position]!, head.picked[position]!),
-        effect: (position) => (found()?.values[position] ?? leaveOut(pair, position)) + average(),
+        changed: (position) => (positions ? change() !== 0 : !same(base.picked[position]!, head.picked[position]!)),
+        effect: (position) => (found()?.values[position] ?? leaveOut(position)) + average(),
       };
     },
 

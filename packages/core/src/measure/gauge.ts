@@ -62,6 +62,12 @@ export interface Gauge {
   scale?: number;
   gated?: boolean;
   shown?: boolean;
+  /** Whether neither direction is better in itself, so that it never warns. */
+  neutral?: boolean;
+  /** The metric that it measures on a part of the truth. */
+  partOf?: string;
+  /** Whether its interval is always the percentiles of many reweightings. */
+  percentiles?: boolean;
   /** Whether it has a value for each class, and whether the table of classes shows that. */
   perClass?: "listed" | "unlisted";
   /** Whether it is made from counts of classes, and so is undefined where there is nothing to find. */
@@ -79,7 +85,9 @@ export interface Gauge {
   /** Gives a t interval in one pass. `null` where that would take too long. */
   pulls?(draw: Draw, label?: number): Pulls | null;
   /** The value under other weights, which gives an interval where there are no pulls. */
-  reweigh?(rows: Rows): (weights: Float64Array) => Measured;
+  reweigh?(rows: Rows, label?: number): (weights: Float64Array) => Measured;
+  /** For a metric of the rows themselves: the positions whose truth the value rests on. `null` means all. */
+  holders?(rows: Rows, label?: number): Int32Array | null;
   /** A task's own intervals for rows with no groups. Gauges that share this function are resampled together. */
   resample?(base: Rows, head: Rows, paired: boolean, targets: Target[], how: Resampling): (Interval | string)[];
 }

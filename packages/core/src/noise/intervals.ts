@@ -8,7 +8,7 @@ import { plural } from "../wording.js";
 import { moments } from "./excuse.js";
 import { linearisedInterval } from "./linearised.js";
 import { studentQuantile, TAIL } from "./quantiles.js";
-import { reweightedInterval } from "./reweighted.js";
+import { resampleTogether, reweightedInterval } from "./reweighted.js";
 import { byUnit, countUnits, FEW_UNITS, fewChanged } from "./units.js";
 
 /** The fewest runs of the base whose spread is worth using. */
@@ -92,6 +92,9 @@ function intervalAlone(scope: Scope, target: Target): Interval | string | null {
 export function findIntervals(scope: Scope, targets: Target[]): (Interval | string)[] {
   const byGauge = remember(scope.memo, "intervals", () => new Map());
   const known = ({ gauge }: Target) => remember(byGauge, gauge, () => new Map<Target["label"], Interval | string>());
+  const needsPercentiles = (target: Target): boolean =>
+    target.gauge.percentiles === true && findEvidence(scope, target).from === "many units";
+  resampleTogether(scope, targets.filter(needsPercentiles));
   const batches: Map<Gauge["resample"], Target[]> = new Map();
   for (const target of targets.filter((wanted) => !known(wanted).has(wanted.label))) {
     const interval = intervalAlone(scope, target);

@@ -9,7 +9,6 @@ import {
   quoteList,
   type TaskDefinition,
 } from "@predgate/core";
-import type { Content } from "../bytes/file.js";
 import type { RoleColumn } from "../columns/column.js";
 import { IdCollector } from "../columns/ids.js";
 import { LIMITS, pastLimit } from "../limits.js";
@@ -17,14 +16,11 @@ import type { ReadOptions } from "../options.js";
 import { errorAt, NO_ROWS, type Place } from "../place.js";
 import { inFile } from "./faults.js";
 import { RoleCollector, type RoleSettings } from "./role-collector.js";
-import { type RoleRow, readRoleRows } from "./role-rows.js";
-import { toTaskFile } from "./task-file.js";
+import { readRoleRows } from "./role-rows.js";
+import { type Opened, toTaskFile } from "./task-file.js";
 
 const COLUMN_OPTION = /^(?:(?:label|prediction|score|id|weight|split|count|run|group)Columns?|slice|measures)$/;
 const PROGRESS_ROWS = 2 ** 14;
-
-/** A file, or a folder, which has no `content`. */
-type Opened = { path: string; name: string; content?: Content };
 
 export interface Gathered {
   length: number;
@@ -81,16 +77,15 @@ export async function gatherRows(
   };
   /** The settings that a table among the files has met. */
   const met = new Set<string>();
-  function offer(opened: Opened) {
-    function rows(role: string): Promise<RoleRow[]> {
+  const offer = (opened: Opened) =>
+    toTaskFile(opened, options, (table, role) => {
       met.add("id-column").add(`${role}-column`);
-      return readRoleRows(opened, task, role, options, reading);
-    }
-    return { ...toTaskFile(opened.name, opened.content), rows };
-  }
+      return readRoleRows(table, task, role, options, reading);
+    });
   const files: Gathering = {
     predictions: offer(main),
     truth: truth && offer(truth),
+    named: {},
     settings: reading.settings,
     add,
     note: (finding) => void findings.push(finding),

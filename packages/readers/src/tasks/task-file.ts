@@ -1,10 +1,15 @@
+import type { Dirent } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
 import type { TaskFile } from "@predgate/core";
-import type { Content } from "../bytes/file.js";
+import { attempt, type Content, openContent } from "../bytes/file.js";
 import { CR, countLines, LF, markLength, requireUtf8 } from "../bytes/text.js";
 import { isBinary } from "../formats/open.js";
 import { decodeOpening } from "../formats/peek.js";
 import { LIMITS, pastLimit } from "../limits.js";
+import type { ReadOptions } from "../options.js";
 import { errorAt } from "../place.js";
+import { openTaskTable } from "./task-table.js";
 
 /** The content with line feeds, where its lines end in carriage returns alone. */
 function withLineFeeds(content: Content): Content {
@@ -41,16 +46,52 @@ async function* readBlocks({ name: file, head, chunks }: Content): AsyncGenerato
   if (size > 0) yield finishBlock(Buffer.alloc(0));
 }
 
-/** A file as a task's `gather` is given it. Parquet, NumPy and a folder have no text, and so no `opening`. */
-export function toTaskFile(name: string, content: Content | undefined): Omit<TaskFile, "rows"> {
-  const text = content && !isBinary(content) ? withLineFeeds(content) : undefined;
+const asText = (content?: Content): Content | undefined =>
+  content && !isBinary(content) ? withLineFeeds(content) : undefined;
+
+/** The start of a text file. Parquet, NumPy and a folder have none. */
+export function readOpening(content: Content | undefined): string {
+  const text = asText(content);
+  return text ? decodeOpening(text.head) : "";
+}
+
+/** A file, or a folder, which has no `content`. */
+export type Opened = { path: string; name: string; content?: Content };
+
+/** The files directly in a folder. They may be empty. Names that start with a dot are left out. */
+async function listFiles({ path, name }: Opened, offer: (file: Opened) => TaskFile): ReturnType<TaskFile["entries"]> {
+  const entries = await attempt(path, name, () => readdir(path, { withFileTypes: true }));
+  const budget = { bytes: 0 };
+  const files = entries.filter((entry) => !entry.name.startsWith(".")).sort((a, b) => (a.name < b.name ? -1 : 1));
+  const opener = (entry: Dirent) => async (): Promise<TaskFile> => {
+    const file = { path: join(path, entry.name), name: `${name.replace(/\/$/, "")}/${entry.name}` };
+    if (entry.isFile()) return offer({ ...file, content: await openContent(file.path, file.name, budget) });
+    throw errorAt(
+      { file: file.name },
+      "this is a folder or a symbolic link, which is never followed. Put the file here.",
+    );
+  };
+  return new Map(files.map((entry) => [entry.name, opener(entry)]));
+}
+
+/** A file as a task's `gather` is given it. */
+export function toTaskFile(
+  file: Opened,
+  options: ReadOptions,
+  readRows: (file: Opened, role: string) => ReturnType<TaskFile["rows"]>,
+): TaskFile {
+  const { name, content } = file;
+  const text = asText(content);
   return {
     name,
-    opening: text ? decodeOpening(text.head) : "",
+    opening: readOpening(content),
     blocks() {
       if (text) return readBlocks(text);
       throw errorAt({ file: name }, "this is not a text file, as the task needs here. Save both files in one layout.");
     },
+    rows: (role) => readRows(file, role),
+    table: (names) => openTaskTable(file, names, options),
+    entries: async () => (content ? null : listFiles(file, (inner) => toTaskFile(inner, options, readRows))),
     errorAt: (line, message) => errorAt({ file: name, line }, message),
   };
 }

@@ -15,12 +15,16 @@ const roleSchema = z.looseObject({
   shape: z.custom(isShape, "must be `number`, `category`, `text`, `{ list: shape }` or `{ record: { field: shape } }`"),
   optional: z.optional(z.boolean()),
   wide: z.optional(z.boolean()),
+  claims: z.optional(callable),
   parse: z.optional(callable),
 });
 
 const taskSchema = z.looseObject({
   id: z.string().check(z.regex(/^[a-z][a-z0-9_-]*$/, "must be lower case letters, digits, hyphens and underscores")),
   options: names,
+  ownOptions: names,
+  pathOptions: names,
+  threshold: z.optional(z.number()),
   uses: z.optional(z.array(z.enum(["threshold", "average", "beta"]))),
   roles: z.record(z.string(), roleSchema),
   gather: z.optional(callable),
@@ -34,10 +38,15 @@ const taskMetricSchema = z
     fromTotals: z.optional(callable),
     ofClass: z.optional(callable),
     fromRows: z.optional(callable),
+    perClass: z.optional(z.boolean()),
+    percentiles: z.optional(z.boolean()),
+    neutral: z.optional(z.boolean()),
+    partOf: z.optional(z.string()),
   })
   .check(
     z.refine(({ fromTotals, fromRows }) => !fromTotals !== !fromRows, "must have one of `fromTotals` and `fromRows`"),
     z.refine(({ fromTotals, ofClass }) => !ofClass || fromTotals, "has `ofClass`, which needs `fromTotals`"),
+    z.refine(({ fromRows, perClass }) => !perClass || fromRows, "has `perClass`, which needs `fromRows`"),
   );
 
 const hasNoRepeats = (items: string[]): boolean => new Set(items).size === items.length;
@@ -62,6 +71,10 @@ export const scorerSchema = z.looseObject({
 const piece = z.union([z.string(), z.object({ text: z.string(), mark: z.enum(["worse", "better", "differs"]) })]);
 const markedText = z.union([z.string(), z.array(piece)], "must be a string, or a list of strings and `{ text, mark }`");
 export const shownSchema = z.object({ truth: markedText, output: markedText, text: z.optional(markedText) });
-export const weightedMetricSchema = z.looseObject({ value: callable, influence: z.optional(callable) });
+export const weightedMetricSchema = z.looseObject({
+  value: callable,
+  influence: z.optional(callable),
+  holders: z.optional(callable),
+});
 
 export const tasksSchema = z.object({ tasks: z.array(taskSchema) });

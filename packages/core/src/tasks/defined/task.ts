@@ -10,22 +10,30 @@ import type { Measured } from "../../plugin.js";
 import type { TaskPredictions } from "../../rows/predictions.js";
 import { nameRow, type RowFile, type Rows, rowsWhere } from "../../rows/rows.js";
 import { taskRows } from "../../rows/task-rows.js";
-import type { Picked, TaskDefinition, TaskMetric, TaskRole, TaskSettings, Totals } from "../../task.js";
+import type { Picked, TaskDefinition, TaskMetric, TaskRole, TaskSettings, Totals, WeightedMetric } from "../../task.js";
 import { quote } from "../../wording.js";
 import { showRows } from "./show.js";
 import { recordedLedger, scoredFile, scoreRows } from "./tallies.js";
 
 function taskGauge(metric: TaskMetric, ledger: Ledger, trusted: boolean): Gauge {
-  const { id, title, better, scale, gated, shown } = metric;
-  const about = { id, title, better, scale, gated, shown, applies: () => true };
+  const { id, title, better, scale, gated, shown, neutral, partOf } = metric;
+  const about = { id, title, better, scale, gated, shown, neutral, partOf, applies: () => true };
   if ("fromRows" in metric) {
-    const prepare = (rows: Rows) => {
+    const prepare = (rows: Rows): WeightedMetric => {
       const ready = metric.fromRows(scoredFile(rows).rows, rows.picked.slice());
-      const hand = (weights: Float64Array | null) => (trusted || !weights ? weights : weights.slice());
-      const influence = ready.influence && ((weights: Float64Array | null) => ready.influence!(hand(weights)));
-      return { value: (weights: Float64Array | null) => ready.value(hand(weights)), influence };
+      if (trusted) return ready;
+      return {
+        value: (weights, label) => ready.value(weights?.slice() ?? null, label),
+        influence: ready.influence && ((weights, label) => ready.influence!(weights?.slice() ?? null, label)),
+        holders: (label) => ready.holders?.(label) ?? null,
+      };
     };
-    return { ...about, ...fromRows({ prepare, reads: ({ file }) => file.output }) };
+    return {
+      ...about,
+      ...fromRows({ prepare, reads: ({ file }) => file.output }),
+      percentiles: metric.percentiles,
+      ...(metric.perClass && { perClass: "listed" }),
+    };
   }
   const evaluate = (book: Book, label?: number): Measured => {
     const { rows, sums, support, predicted, correct } = book;
