@@ -39,6 +39,7 @@ export {
   undefinedGates,
   withoutBase,
 } from "./compare.js";
+export { type ArrayOptions, type ComparedArrays, compareArrays } from "./compare-arrays.js";
 export type { EvaluationOptions } from "./describe.js";
 export { InputError, isInputError, messageOf } from "./error.js";
 export { findingsOf } from "./evidence/plugins.js";

@@ -26,6 +26,8 @@ export interface TaskRole {
   shape: Shape;
   /** Whether a file may lack the column. */
   optional?: boolean;
+  /** Whether `null` is a value, such as "no tool is called". It then goes to `parse`, and is never missing. */
+  nullable?: boolean;
   /**
    * Whether a file with no such column may give a column of numbers for each label, when `truth` is a second file.
    * They arrive as one column of `records`, without `parse`.
@@ -182,6 +184,8 @@ export interface Picked {
   rows: TaskRows;
   /** Indices into `rows`. With paired sides, the same position holds the same example on both. */
   picked: Int32Array;
+  /** The weight at each position, counts included. `null` where all weigh 1. */
+  weights: Float64Array | null;
   /** The id at a position of `picked`, or `row 12` where there are no ids. */
   name(position: number): string;
 }
@@ -212,6 +216,8 @@ export interface TaskDefinition {
   threshold?: number;
   /** Which of these settings the task uses. Any other of them is an error. */
   uses?: ("threshold" | "average" | "beta")[];
+  /** Column names that are the id where a file has none of the usual ones. */
+  idNames?: string[];
   roles: Record<string, TaskRole>;
   /** Reads a layout of the task's own, such as a token a line. It gives `false` for a file that is an ordinary table. */
   gather?(files: Gathering): Promise<boolean>;

@@ -46,7 +46,7 @@ function internLabels(name: string, labels: ArrayLike<Label>, known: Map<string,
   });
 }
 
-function packLabels(
+export function packLabels(
   truth: ArrayLike<Label>,
   predicted: ArrayLike<Label> | null,
   options: LabelOptions,
@@ -112,10 +112,14 @@ function scoreColumns(file: ClassPredictions, scores: Scores, labels?: readonly 
   }));
 }
 
+export function packScores(truth: ArrayLike<Label>, scores: Scores, options: ScoreOptions): ClassPredictions {
+  const file = packLabels(truth, null, options);
+  return { ...file, scores: { logits: options.logits ?? false, columns: scoreColumns(file, scores, options.labels) } };
+}
+
 /** As `scoredSample`, for scores on any scale: only their order is to be used. */
 export function rankedSample(truth: ArrayLike<Label>, scores: Scores, options: ScoreOptions = {}): ScoredSample {
-  const file = packLabels(truth, null, options);
-  file.scores = { logits: options.logits ?? false, columns: scoreColumns(file, scores, options.labels) };
+  const file = packScores(truth, scores, options);
   return sampleOfClasses(file, settleVocabulary([file], options), options.threshold) as ScoredSample;
 }
 

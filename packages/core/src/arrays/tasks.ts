@@ -30,7 +30,7 @@ function countOffsets(lists: ArrayLike<unknown>[]): Uint32Array {
   return offsets;
 }
 
-function pack(cells: Cell[], shape: Shape): Column {
+export function pack(cells: Cell[], shape: Shape): Column {
   if (shape === "number") {
     return { type: "numbers", values: Float64Array.from(cells, (cell) => Number(cell ?? Number.NaN)) };
   }
@@ -62,7 +62,11 @@ function errorAt(role: string, row: number, message: string): InputError {
   return new InputError(`The ${role} at index ${row}: ${message}`);
 }
 
-function readRows(task: TaskDefinition, cells: Record<string, ArrayLike<unknown>>, settings: TaskSettings): TaskRows {
+export function readRows(
+  task: TaskDefinition,
+  cells: Record<string, ArrayLike<unknown>>,
+  settings: TaskSettings,
+): TaskRows {
   const length = Object.values(cells)[0]?.length ?? 0;
   const columns: Record<string, Column> = {};
   for (const [name, role] of Object.entries(task.roles)) {
@@ -72,9 +76,10 @@ function readRows(task: TaskDefinition, cells: Record<string, ArrayLike<unknown>
       throw new InputError(`The ${name} has ${given.length} values for ${length} rows. Pass one for each row.`);
     }
     const parsed = Array.from(given as ArrayLike<Cell | undefined>, (cell = null, row) => {
-      if (cell === null && !role.optional) throw errorAt(name, row, "it is missing. Every row needs a value.");
+      const isEmpty = cell === null && !role.nullable;
+      if (isEmpty && !role.optional) throw errorAt(name, row, "it is missing. Every row needs a value.");
       try {
-        return cell !== null && role.parse ? role.parse(cell, settings) : cell;
+        return !isEmpty && role.parse ? role.parse(cell, settings) : cell;
       } catch (error) {
         throw errorAt(name, row, messageOf(error));
       }

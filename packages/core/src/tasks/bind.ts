@@ -45,8 +45,8 @@ function describeKind(file: AnyPredictions): string {
   return file.kind === "values" ? "a regression's values" : "class labels";
 }
 
-function bindNamed(files: TaskPredictions[], { plugins = [], taskOptions = {}, average, beta }: Settings): BoundTask {
-  const { task: id } = files[0]!;
+/** The task that a plugin defines. It throws where there is none, or where an option is not one of its own. */
+export function findDefinition(id: string, { plugins = [], taskOptions = {} }: Settings) {
   const plugin = plugins.find(({ tasks }) => tasks?.some((task) => task.id === id));
   const definition = plugin?.tasks?.find((task) => task.id === id);
   if (!definition) throw new InputError(`No plugin provides the task ${quote(id)}. Add its plugin to \`plugins\`.`);
@@ -56,7 +56,13 @@ function bindNamed(files: TaskPredictions[], { plugins = [], taskOptions = {}, a
     const hint = suggestion(unknown, known) || ` Its options are ${quoteList(known)}.`;
     throw new InputError(`The task ${quote(id)} has no option ${quote(unknown)}.${hint}`);
   }
-  return bindDefined(files, definition, { options: taskOptions, average, beta }, isTrusted(plugin!));
+  return { definition, trusted: isTrusted(plugin!) };
+}
+
+function bindNamed(files: TaskPredictions[], settings: Settings): BoundTask {
+  const { taskOptions: options = {}, average, beta } = settings;
+  const { definition, trusted } = findDefinition(files[0]!.task, settings);
+  return bindDefined(files, definition, { options, average, beta }, trusted);
 }
 
 function bindOwnMetrics(sides: AnySide[], settings: Settings): BoundTask {

@@ -55,7 +55,7 @@ export class RoleCollector implements Collector<RoleColumn> {
   add(cell: Cell, form: CellForm): void {
     const { role, packer } = this;
     try {
-      if (this.isEmpty(cell)) this.addEmpty();
+      if (!role.nullable && this.isEmpty(cell)) this.addEmpty();
       else {
         const read =
           form === "text" && typeof cell === "string" ? readText(cell, role, this.amongProse === true) : cell;

@@ -63,7 +63,8 @@ function comparedColumns(files: TaskPredictions[], { roles }: TaskDefinition): R
 }
 
 function pick(rows: Rows): Picked {
-  return { rows: scoredFile(rows).rows, picked: rows.picked.slice(), name: (position) => nameRow(rows, position) };
+  const [picked, weights] = [rows.picked.slice(), rows.weights?.slice() ?? null];
+  return { rows: scoredFile(rows).rows, picked, weights, name: (position) => nameRow(rows, position) };
 }
 
 export function bindDefined(
