@@ -13,6 +13,8 @@ const MAY_IMPORT = {
   "plugin-spans": ["core"],
   "plugin-retrieval": ["core"],
   "plugin-answers": ["core"],
+  "plugin-structured": ["core"],
+  "plugin-text": ["core"],
   readers: ["core"],
   report: ["core"],
   runner: ["core", "readers", ...PLUGINS],

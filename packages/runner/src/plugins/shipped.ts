@@ -19,6 +19,16 @@ const PACKAGES: Package[] = [
   { name: DIAGNOSTICS, tasks: [], load: async () => ({ default: diagnostics }), isAlwaysOn: true },
   { name: "@predgate/plugin-retrieval", tasks: ["retrieval"], load: () => import("@predgate/plugin-retrieval") },
   { name: "@predgate/plugin-spans", tasks: ["spans"], load: () => import("@predgate/plugin-spans") },
+  {
+    name: "@predgate/plugin-structured",
+    tasks: ["fields", "tool-calls"],
+    load: () => import("@predgate/plugin-structured"),
+  },
+  {
+    name: "@predgate/plugin-text",
+    tasks: ["transcripts", "translations"],
+    load: () => import("@predgate/plugin-text"),
+  },
   { name: "@predgate/plugin-answers", tasks: ["answers"], load: () => import("@predgate/plugin-answers") },
   { name: "@predgate/plugin-multilabel", tasks: ["multilabel"], load: () => import("@predgate/plugin-multilabel") },
 ];

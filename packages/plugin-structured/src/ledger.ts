@@ -1,0 +1,68 @@
+// Each row is judged once, before the classes are known, and its counts are kept for the scorer.
+import { sortLabels, type Tally, type TaskRows } from "@predgate/core";
+import { checkLimit } from "./limits.js";
+import type { Judge, Verdict } from "./outcomes.js";
+
+/** `items` counts the true and the predicted items, and `named` those that are paired with one of their class. */
+export const SUMS = ["exact", "invalid", "items", "named"];
+
+export interface Ledger {
+  classes: string[];
+  /** Tallies a row, and gives its loss: 1 less the mean of its F1 and its exact match. */
+  score(rows: TaskRows, row: number, tally: Tally): number;
+  isInvalid(rows: TaskRows, row: number): boolean;
+  predictsAny(rows: TaskRows, row: number): boolean;
+}
+
+/** A row's entry holds these numbers, and then four for each of its classes: which, support, predicted and correct. */
+const [INVALID, TRUE, PREDICTED, NAMED, RIGHT, FIRST_CLASS] = [0, 1, 2, 3, 4, 5];
+
+function enter({ outcomes, isInvalid }: Verdict, codes: Map<string, number>): number[] {
+  const entry = [Number(isInvalid), 0, 0, 0, 0];
+  const places = new Map<string, number>();
+  function placeOf(label: string): number {
+    const known = places.get(label);
+    if (known !== undefined) return known;
+    if (!codes.has(label)) checkLimit("classes", codes.set(label, codes.size).size);
+    places.set(label, entry.length);
+    return entry.push(codes.get(label)!, 0, 0, 0) - 4;
+  }
+  function count(total: number, label: string, offset: number): void {
+    entry[total]!++;
+    entry[placeOf(label) + offset]!++;
+  }
+  for (const { kind, truth, output } of outcomes) {
+    if (truth) count(TRUE, truth.label, 1);
+    if (output) count(PREDICTED, output.label, 2);
+    if (kind === "right") count(RIGHT, truth!.label, 3);
+    if (truth?.label === output?.label) entry[NAMED]! += 2;
+  }
+  return entry;
+}
+
+export function judgeRows(sides: TaskRows[], judge: Judge): Ledger {
+  const codes = new Map<string, number>();
+  const enterAll = (rows: TaskRows) => Array.from({ length: rows.length }, (_, row) => enter(judge(rows, row), codes));
+  const entries = new Map(sides.map((rows) => [rows, enterAll(rows)]));
+  const classes = sortLabels(codes.keys());
+  const sorted = new Int32Array(classes.length);
+  for (const [index, label] of classes.entries()) sorted[codes.get(label)!] = index;
+  return {
+    classes,
+    isInvalid: (rows, row) => entries.get(rows)![row]![INVALID] === 1,
+    predictsAny: (rows, row) => entries.get(rows)![row]![PREDICTED]! > 0,
+    score(rows, row, tally) {
+      const entry = entries.get(rows)![row]!;
+      for (let at = FIRST_CLASS; at < entry.length; at += 4) {
+        tally.count(sorted[entry[at]!]!, entry[at + 1]!, entry[at + 2]!, entry[at + 3]!);
+      }
+      const items = entry[TRUE]! + entry[PREDICTED]!;
+      const isExact = entry[INVALID] === 0 && 2 * entry[RIGHT]! === items;
+      tally.add("exact", Number(isExact));
+      tally.add("invalid", entry[INVALID]!);
+      tally.add("items", items);
+      tally.add("named", entry[NAMED]!);
+      return isExact ? 0 : 1 - entry[RIGHT]! / Math.max(1, items);
+    },
+  };
+}
