@@ -10,15 +10,16 @@ import { detectableDrops, detectableFinding } from "./evidence/power.js";
 import { readerFindings } from "./evidence/reader-findings.js";
 import { measureTables } from "./evidence/tables.js";
 import { findUngatedDrops } from "./evidence/ungated-drops.js";
+import { describeUnreadChanges } from "./evidence/unread-change.js";
 import type { Finding } from "./finding.js";
 import type { AcceptEntry } from "./gates/accept.js";
 import { gateAdvice } from "./gates/advice.js";
 import { emptiedRules, type Judged, judgeMetrics } from "./gates/metric-gates.js";
 import type { Rules } from "./gates/rules.js";
 import { FEWEST_RUNS } from "./noise/intervals.js";
-import { isUnchanged } from "./pairing/pair.js";
 import { runsInSplit } from "./pairing/runs.js";
 import { pairingFindings } from "./pairing/test-set.js";
+import { compareWholeFiles } from "./pairing/unread.js";
 import type { DiagnoseContext, Plugin } from "./plugin.js";
 import { judgeTestSet, type Prepared, prepare } from "./prepare.js";
 import { type Assumed, type Evaluation, emptyEvaluation, type Gate } from "./result.js";
@@ -134,10 +135,11 @@ export async function describe(prepared: Prepared, options: EvaluationOptions): 
   );
   const judged = judgeMetrics(options, compared, whole);
   const testSet = pairing && judgeTestSet(prepared, options);
+  const { unread, unchanged } = pairing ? await compareWholeFiles(prepared) : { unread: [], unchanged: false };
   const evaluation: Evaluation = {
     ...emptyEvaluation(options.name ?? "default", pairing ? "compared" : "single"),
     ...tables,
-    unchanged: pairing !== null && isUnchanged(pairing),
+    unchanged,
     assumed: listAssumptions(prepared, options),
     gates: [
       ...judged.map(({ gate }) => gate),
@@ -152,6 +154,7 @@ export async function describe(prepared: Prepared, options: EvaluationOptions): 
     ...pairingFindings(pairing, testSet!),
     ...describeAddedRows(pairing, compared),
     ...(evaluation.unchanged ? [] : findUngatedDrops(compared, judged)),
+    ...describeUnreadChanges(unread, pairing),
     ...gateAdvice(judged, options),
   ];
   const ofFiles = [

@@ -11,11 +11,12 @@ import type { Rows } from "./rows/rows.js";
 function fingerprintRun(task: BoundTask, { side }: PreparedSide, rows: Rows): { testSet: string; data: string } {
   const inFile = side.predictions.ids ?? null;
   const ids = inFile && !rows.whole ? takeIds(inFile, rows.picked) : inFile;
-  const { truth, output } = rows.file;
+  const { truth, output, inputs } = rows.file;
   const own = task.fingerprints?.(rows, ids) ?? {
     testSet: fingerprint(rows, ids, truth),
     data: fingerprint(rows, ids, [...truth, ...output]),
   };
+  if (inputs) own.testSet += fingerprint(rows, ids, inputs);
   const measures = Object.keys(rows.measures)
     .sort()
     .map((id) => rows.measures[id]!);

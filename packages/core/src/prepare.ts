@@ -11,6 +11,7 @@ import { chooseSplit, measuredRuns } from "./pairing/runs.js";
 import { testSetGate } from "./pairing/test-set.js";
 import type { Plugin } from "./plugin.js";
 import type { Gate } from "./result.js";
+import type { Column } from "./rows/column.js";
 import type { Ids } from "./rows/ids.js";
 import type { AnyPredictions, Split } from "./rows/predictions.js";
 import { allPositions, allRows, type Rows, rowCount, rowsWhere, scoredCount, takeRows } from "./rows/rows.js";
@@ -54,6 +55,23 @@ function keepJudgeable(task: BoundTask, rows: Rows, { source }: AnyPredictions):
   return kept && kept.length < rows.length ? takeRows(rows, kept) : rows;
 }
 
+/** Each side's inputs. The base says which there are, so a PR that loses one has changed every row. */
+function listInputs(files: AnyPredictions[], { inputColumns = [] }: Rules): (Column[] | undefined)[] {
+  const { source, inputs: ofBase = {} } = files[0]!;
+  // A nested key may well be absent from every row.
+  const absent = inputColumns.find((name) => !/[.*?]/.test(name) && files.every(({ inputs }) => !inputs?.[name]));
+  if (absent !== undefined) {
+    throw new InputError(`\`input-column\` names ${quote(absent)}, but ${quote(source)} has no such column.`, {
+      file: source,
+    });
+  }
+  const names = Object.keys(ofBase).sort();
+  const empty = (length: number): Column => ({ type: "numbers", values: new Float64Array(length) });
+  return names.length === 0
+    ? []
+    : files.map(({ inputs, length }) => names.map((name) => inputs?.[name] ?? empty(length)));
+}
+
 export function prepare(baseSide: AnySide | null, headSide: AnySide, rules: Rules & { plugins?: Plugin[] }): Prepared {
   const sides = baseSide ? [baseSide, headSide] : [headSide];
   const empty = sides.find(({ predictions }) => predictions.length === 0)?.predictions;
@@ -64,9 +82,13 @@ export function prepare(baseSide: AnySide | null, headSide: AnySide, rules: Rule
   const pairingIds = ({ ids, guessedIds }: AnyPredictions): Ids | null =>
     (prefersGuess ? (guessedIds ?? ids) : (ids ?? guessedIds)) ?? null;
   const positions = allPositions(Math.max(...sides.map(({ predictions }) => predictions.length)));
+  const inputs = listInputs(
+    sides.map(({ predictions }) => predictions),
+    rules,
+  );
   const prepareSide = (side: AnySide, index: number, ofBase?: Split): PreparedSide => {
     const file = side.predictions;
-    const all = allRows(file, task.files[index]!, pairingIds(file), positions);
+    const all = allRows(file, { ...task.files[index]!, inputs: inputs[index] }, pairingIds(file), positions);
     const split = chooseSplit(file, rules.split, ofBase);
     return { side, all, split, runs: measuredRuns(file, all, split).map((run) => keepJudgeable(task, run, file)) };
   };

@@ -13,6 +13,8 @@ export const LIMITS = Object.freeze({
   classes: 100_000,
   /** Rows times classes. */
   scores: 250_000_000,
+  /** Rows times the columns that are compared without being measured. */
+  unreadCells: 500_000_000,
   /** Bytes in one label, id or slice value. */
   cellBytes: 4096,
   /** Bytes in one line or JSON record, unused columns included. */
@@ -38,6 +40,7 @@ const WORDING: Record<keyof typeof LIMITS, [what: string, fix: string]> = {
   columns: ["columns", "Save one row for each example."],
   classes: ["distinct values (classes)", "It looks like a column of ids."],
   scores: ["scores (rows times classes)", "Save the predicted label without the scores."],
+  unreadCells: ["cells in columns that nothing measures", "Name some of them in `ignore-column`."],
   cellBytes: ["bytes in a cell", "Check that this is the column you meant."],
   rowBytes: ["bytes in a row", "Look for a quote or bracket that is never closed, and save one example a line."],
   textBytes: ["bytes of text in a column", "Evaluate a sample of the rows, or leave out a column that is only shown."],

@@ -27,6 +27,9 @@ export interface ReadOptions {
   countColumn?: string;
   runColumn?: string;
   groupColumn?: string;
+  /** Columns that are part of the question, and columns whose changes do not matter. Both may be globs. */
+  inputColumns?: string[];
+  ignoreColumns?: string[];
   /** The dotted path to the list of rows in a JSON document. */
   records?: string;
   /** By the measure's id. */

@@ -3,26 +3,30 @@ import type { TaskDefinition } from "@predgate/core";
 import type { MoreColumns } from "@predgate/core/internal";
 import { type OfferedColumns, readMore } from "./meaning/more.js";
 import { openSources } from "./meaning/rows.js";
+import { offerHashes } from "./meaning/unread.js";
 import type { RowOptions } from "./options.js";
 import { describeRoles, noMoreColumns } from "./tasks/open.js";
 
-export type PortableColumns = Omit<OfferedColumns, "read">;
+export type PortableColumns = Omit<OfferedColumns, "read" | "hashed">;
 
-export const packColumns = ({ read: _, ...names }: OfferedColumns): PortableColumns => names;
+export const packColumns = ({ read: _, hashed: __, ...names }: MoreColumns): PortableColumns =>
+  names as PortableColumns;
 
 /** The files are opened again only if a column is asked for. */
 export function unpackColumns(
-  { rowsInFiles, ...names }: PortableColumns,
+  { rowsInFiles, hashedFiles, ...names }: PortableColumns,
   file: { path: string; name: string },
   task: TaskDefinition | null,
   options: RowOptions,
 ): MoreColumns {
-  if (!rowsInFiles) return noMoreColumns(file.name, task!);
+  if (!rowsInFiles) return noMoreColumns(file.name, task!, hashedFiles);
+  const open = () => openSources(file, options, task ? describeRoles(task) : {});
   return {
     ...names,
+    hashed: offerHashes(hashedFiles, rowsInFiles, async (at) => (await open())[at]!, options),
     async read(wanted, setting) {
       if (wanted.length === 0) return {};
-      return readMore(await openSources(file, options, task ? describeRoles(task) : {}), rowsInFiles, wanted, setting);
+      return readMore(await open(), rowsInFiles, wanted, setting);
     },
   };
 }

@@ -34,8 +34,10 @@ async function readSources(sources: [RowSource, RowSource?], options: RowOptions
   const plans = await planOutcomes(sources, options);
   const rows = await readRows(plans, options);
   const { more } = rows;
+  const outcomes = await readOutcomes(plans, rows, options);
+  if (outcomes.predictions.columns?.score === undefined) delete plans[0].roles.score;
   return {
-    ...(await readOutcomes(plans, rows, options)),
+    ...outcomes,
     more,
     peek: () => peekAtUnread(plans[0], more),
     reread: (changes) => readSources(sources, { ...options, ...changes }),

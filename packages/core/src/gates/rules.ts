@@ -36,6 +36,8 @@ export interface Rules extends ClassSettings {
   noise?: "none" | "rows" | "runs";
   /** They add to the default gates. One with the same metric and scope replaces that default. */
   gates?: GateRule[];
+  /** The setting `input-column`. Each has its hashes in `Predictions.inputs`. */
+  inputColumns?: string[];
   taskOptions?: Record<string, unknown>;
   /** By id. Each has its column in `Predictions.measures`. */
   measures?: Record<string, MeasureRule>;

@@ -9,9 +9,11 @@ function truthComparer(a: Column, b: Column): SameCell {
   return (rowA, rowB) => nearlyEqual(a.values[rowA]!, b.values[rowB]!);
 }
 
-/** Compares the truth at a position of `a` with one of `b`. A row's weight and count are part of its truth. */
+/** Compares the truth at a position of `a` with one of `b`. A row's inputs, weight and count are part of its truth. */
 export function compareTruth(a: Rows, b: Rows): SameCell {
-  const sameCells = rowComparer(a.file.truth, b.file.truth, truthComparer);
+  const sameLabels = rowComparer(a.file.truth, b.file.truth, truthComparer);
+  const sameInputs = a.file.inputs && rowComparer(a.file.inputs, b.file.inputs!);
+  const sameCells: SameCell = sameInputs ? (x, y) => sameLabels(x, y) && sameInputs(x, y) : sameLabels;
   if (!a.weights && !b.weights && a.whole && b.whole) return sameCells;
   if (!a.weights && !b.weights) return (rowA, rowB) => sameCells(a.picked[rowA]!, b.picked[rowB]!);
   return (rowA, rowB) =>
@@ -42,7 +44,8 @@ function showsReordering(a: Rows, b: Rows, column: string): boolean {
 
 /** Whether both hold as many rows of each true value, ids aside. */
 export function sameTally(a: Rows, b: Rows): boolean {
-  return rowCount(a) === rowCount(b) && fingerprint(a, null, a.file.truth) === fingerprint(b, null, b.file.truth);
+  const tally = (rows: Rows) => fingerprint(rows, null, [...rows.file.truth, ...(rows.file.inputs ?? [])]);
+  return rowCount(a) === rowCount(b) && tally(a) === tally(b);
 }
 
 /** For each row of `wanted`, the position in `within` that has its id, or −1. `null` unless both have ids. */

@@ -50,7 +50,8 @@ function judgeDifferences(
   rules: TestSetRules,
 ): Outcome {
   const drops = Object.keys(base.measures).length > 0 ? "drops, or leaves unscored," : "drops";
-  const truth = base.weights || head.weights ? "truth, weight or count" : "truth";
+  const asked = base.file.inputs ? "input or truth" : "truth";
+  const truth = base.weights || head.weights ? `${asked}, weight or count` : asked;
   const faults = [];
   if (dropped.length > 0) faults.push(`${drops} ${listRows(base, dropped)}`);
   if (changed.length > 0) faults.push(`changes the ${truth} of ${listRows(base, changed)}`);
@@ -73,7 +74,7 @@ function describeDifference(base: Rows, head: Rows, { countParts }: TestSetRules
   const now = countParts(head);
   const moved = [...countParts(base)].find(([part, rows]) => rows !== now.get(part));
   if (moved) return sides(moved[1], ` of ${moved[0]}`, now.get(moved[0]) ?? 0);
-  return "The PR's true values or weights differ from the base's.";
+  return `The PR's ${base.file.inputs ? "inputs, " : ""}true values or weights differ from the base's.`;
 }
 
 function countScores({ measures, picked }: Rows, id: string): number {

@@ -33,6 +33,8 @@ interface PredictionColumns {
   groups?: Categories;
   /** By the measure's id: `numbers`, or with `repeats` a list of numbers for each row. NaN is a skipped one. */
   measures?: Record<string, Column>;
+  /** By the entry of `input-column`, for those that the file has: a hash of each row's cells. */
+  inputs?: Record<string, Column>;
   /** Finite and not negative. */
   weights?: Float64Array;
   /** How many identical rows each row stands for: a whole number from 1. */

@@ -8,6 +8,8 @@ import type { Sample } from "./sample.js";
 export interface RowFile {
   /** The columns that must be equal on both sides. */
   truth: Column[];
+  /** Hashes of the columns that `input-column` names. They must be equal too. */
+  inputs?: Column[];
   /** The columns that the model made. */
   output: Column[];
 }

@@ -1,4 +1,4 @@
-import { type Batch, isCellRanges, type RowSource } from "../formats/source.js";
+import { type Batch, isCellRanges, type Others, type RowSource } from "../formats/source.js";
 import { LIMITS, pastLimit } from "../limits.js";
 import type { ReadOptions } from "../options.js";
 import { errorAt, NO_ROWS, type Place } from "../place.js";
@@ -40,6 +40,7 @@ export async function collect<T extends Column>(
   source: RowSource,
   requests: Request<T>[],
   onProgress: ReadOptions["onProgress"],
+  others?: Others,
 ): Promise<{ length: number; columns: T[] }> {
   const places = noPlaces();
   let guess = 0;
@@ -51,12 +52,13 @@ export async function collect<T extends Column>(
   const indexes = requests.map(({ index }) => index);
   const asSpelt = requests.map((request) => request.asSpelt === true);
   const keepEmptyRows = requests.filter(({ mayBeEmpty }) => mayBeEmpty).length === source.columns.length;
-  for await (const batch of source.batches(indexes, { asSpelt, keepEmptyRows })) {
+  for await (const batch of source.batches(indexes, { asSpelt, keepEmptyRows, others })) {
     if (batch.length === 0) continue;
     addPlaces(places, batch);
     guess = batch.expected ?? 0;
     if (places.length > LIMITS.rows) throw pastLimit("rows", { file: source.name });
     if (places.length * requests.length > LIMITS.scores * 2) throw pastLimit("scores", { file: source.name });
+    others?.add(batch);
     addBatch(collectors, batch);
     onProgress?.({ name: source.name, rows: places.length });
   }

@@ -129,11 +129,12 @@ function openRecords(json: JsonText, { keys, first, count, onOneLine }: Sample, 
         return pickColumn(spelt, index);
       });
       before += values.length;
-      yield { file, length: values.length, lines: onOneLine ? undefined : lines, columns: cells };
+      const others: Batch["others"] = headerless ? [] : [[null, values]];
+      yield { file, length: values.length, lines: onOneLine ? undefined : lines, columns: cells, others };
     }
   }
   const advice = count === 1 && !json.isArray && isRow(example) ? suggestRecords(example) : "";
-  return { name: file, columns, headerless, explain: () => advice, batches };
+  return { name: file, columns, headerless, stores: "records", explain: () => advice, batches };
 }
 
 /** JSON Lines, an array of rows or values, or one object that holds a table. */

@@ -9,7 +9,7 @@ import { openFolder } from "./folder.js";
 import { openJson } from "./json.js";
 import { openNpy } from "./npy.js";
 import { withPaths } from "./paths.js";
-import type { OpenOptions, RoleOf, RowSource } from "./source.js";
+import type { Batch, BatchOptions, OpenOptions, RoleOf, RowSource } from "./source.js";
 
 const WORKBOOK = "this is a workbook. Save the sheet as CSV (in Excel, “CSV UTF-8”).";
 const SAVE = "Save the predictions as CSV, Parquet or `.npy`.";
@@ -78,6 +78,21 @@ async function openFormat(content: Content, roleOf: RoleOf | undefined, options:
   return openCsv(content, roleOf);
 }
 
+/** The source, with the other columns that are wanted in each batch. Each part of a folder may have its own. */
+function withOthers(source: RowSource): RowSource {
+  const { columns, headerless, stores = "rows" } = source;
+  if (headerless || stores === "records") return source;
+  const format = stores;
+  async function* batches(wanted: number[], options: BatchOptions = {}): AsyncGenerator<Batch> {
+    const others = [...columns.keys()].filter((index) => options.others?.wants(columns[index]!, format));
+    for await (const batch of source.batches([...wanted, ...others], options)) {
+      const cells = batch.columns.splice(wanted.length);
+      yield { ...batch, others: others.map((index, at) => [columns[index]!, cells[at]!]) };
+    }
+  }
+  return { ...source, batches };
+}
+
 /** Opens a file, and only looks whether a folder is there. */
 export async function openFile(file: OpenedFile): Promise<{ path: string; name: string; content?: Content }> {
   if (typeof file !== "string" && "content" in file && file.content) return file;
@@ -91,7 +106,7 @@ export async function openFile(file: OpenedFile): Promise<{ path: string; name: 
 /** Opens a file or a folder of parts, whose format is judged from its content. A plain table has no `roleOf`. */
 export async function openSource(file: OpenedFile, roleOf?: RoleOf, options: OpenOptions = {}): Promise<RowSource> {
   const { path, name, content } = await openFile(file);
-  const open = (part: Content) => openFormat(part, roleOf, options);
+  const open = async (part: Content) => withOthers(await openFormat(part, roleOf, options));
   const stored = await (content ? open(content) : openFolder(path, name, open, roleOf));
   return withPaths(stored, options.names ?? []);
 }

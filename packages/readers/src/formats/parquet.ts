@@ -112,5 +112,5 @@ export async function openParquet(content: Content): Promise<RowSource> {
         yield { file: name, length: columns[0]!.length, expected: Number(metadata.num_rows), columns };
     }
   }
-  return { name, columns, batches };
+  return { name, columns, stores: "columns", batches };
 }

@@ -18,6 +18,15 @@ export interface Batch {
   lines?: ArrayLike<number>;
   /** The columns asked for, in that order: unparsed text, or values that the format has typed. */
   columns: (CellRanges | ArrayLike<unknown>)[];
+  /** The columns that `BatchOptions.others` wants. JSON gives its whole rows instead, with no name. */
+  others?: [name: string | null, cells: CellRanges | ArrayLike<unknown>][];
+}
+
+/** Takes any of a file's stored columns, beside those that are asked for by index. */
+export interface Others {
+  /** In a format of `columns`, one that is left for later costs nothing now. */
+  wants(name: string, format: "rows" | "columns"): boolean;
+  add(batch: Batch): void;
 }
 
 export interface OpenOptions {
@@ -36,6 +45,7 @@ export interface BatchOptions {
   keepEmptyRows?: boolean;
   /** A row that repeats the header is left out. Otherwise it is an error. */
   skipRepeatedHeaders?: boolean;
+  others?: Others;
 }
 
 /** What every format turns into. */
@@ -48,6 +58,8 @@ export interface RowSource {
   matrix?: boolean;
   /** Semicolons separate the cells, so a comma in a number is a decimal comma. */
   semicolons?: boolean;
+  /** How it gives the other columns: each stored apart, or as whole records. By default they are cut from its rows. */
+  stores?: "columns" | "records";
   /** Complete once the batches have been read. */
   findings?: Finding[];
   /** The first cell of the last row of delimited text, once the batches have been read. */

@@ -1,5 +1,6 @@
 import { collect, type Request } from "../columns/collect.js";
 import type { Column, IdColumn, NumberColumn, OutcomeColumn, TextColumn } from "../columns/column.js";
+import { createHasher } from "../columns/hasher.js";
 import { IdCollector } from "../columns/ids.js";
 import { NumberCollector } from "../columns/numbers.js";
 import { outcomeCollector } from "../columns/outcomes.js";
@@ -9,6 +10,7 @@ import type { RowSource } from "../formats/source.js";
 import type { ReadOptions } from "../options.js";
 import { MeasureCollector } from "./measures.js";
 import type { Plan } from "./plan.js";
+import { findUses, type HashedFile, listRead } from "./unread.js";
 
 interface RoleColumns {
   label?: OutcomeColumn;
@@ -37,6 +39,10 @@ export interface Frame {
   kept?: Int32Array;
   /** The truth file's row for each row here, unless they are the same. */
   truthRows?: Int32Array;
+  /** Where rows were repeats of one example: `kept` and `truthRows` for them all, and each one's row here. */
+  repeats?: { kept?: Int32Array; truthRows?: Int32Array; examples: Int32Array };
+  /** The other columns of the predictions' file, and then of the truth's. */
+  hashes: Omit<HashedFile, "read">[];
 }
 
 const text: Request["collector"] = (origin) => new TextCollector(origin);
@@ -75,7 +81,9 @@ export async function readFrame(plan: Plan, options: ReadOptions): Promise<{ fra
     ask({ index, collector: (origin) => new MeasureCollector(origin, options.measures![id]!.values) }),
   );
   const cells = mapValues(plan.cells, ask);
-  const { length, columns } = await collect(plan.source, requests, options.onProgress);
+  const read = listRead(plan);
+  const hasher = createHasher(findUses(read, options));
+  const { length, columns } = await collect(plan.source, requests, options.onProgress, hasher);
   const frame: Frame = {
     name: plan.source.name,
     length,
@@ -83,6 +91,7 @@ export async function readFrame(plan: Plan, options: ReadOptions): Promise<{ fra
     slices: mapValues(slices, (at) => columns[at] as TextColumn),
     measures: mapValues(measures, (at) => columns[at] as NumberColumn),
     cells: mapValues(cells, (at) => columns[at]!),
+    hashes: [{ ...hasher.finish(), planned: [...read.keys()] }],
   };
   return { frame, idParts: idParts.map((at) => columns[at] as IdColumn) };
 }
@@ -107,6 +116,7 @@ export function takeFrame(frame: Frame, rows: Int32Array): Frame {
   return {
     name: frame.name,
     length: rows.length,
+    hashes: frame.hashes,
     columns: Object.fromEntries(entries.map(([role, column]) => [role, column && take(column, rows)])),
     slices: mapValues(frame.slices, (column) => take(column, rows)),
     measures: mapValues(frame.measures, (column) => take(column, rows)),

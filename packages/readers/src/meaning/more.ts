@@ -10,9 +10,11 @@ import { TextCollector } from "../columns/text.js";
 import { type CellRanges, cellText, type RowSource } from "../formats/source.js";
 import { isMissing } from "../formats/words.js";
 import { LIMITS, pastLimit } from "../limits.js";
+import type { ReadOptions } from "../options.js";
 import type { Frame } from "./frame.js";
 import { readOpeningRows } from "./opening-rows.js";
 import { locateColumn, type Plans, spareColumns } from "./plan.js";
+import { type HashedFile, listRead, offerHashes } from "./unread.js";
 
 /** Packs text of any length. */
 class LongTextCollector implements Collector<RoleColumn> {
@@ -120,11 +122,12 @@ async function readColumns(source: RowSource, indexes: number[]): Promise<Map<nu
 }
 
 /** Which row of each file stands for each row of the predictions. */
-export type RowsInFiles = Pick<Frame, "kept" | "truthRows">;
+export type RowsInFiles = Pick<Frame, "kept" | "truthRows" | "repeats">;
 
 export interface OfferedColumns extends MoreColumns {
   /** Absent where a task has gathered the rows in its own way. */
   rowsInFiles?: RowsInFiles;
+  hashedFiles: HashedFile[];
 }
 
 /** Reads more columns, row for row with the predictions. The truth file's come first, as for a slice. */
@@ -150,12 +153,23 @@ export async function readMore(
 }
 
 /** The other columns of the files. */
-export function offerMore([main, truth]: Plans, { kept, truthRows }: Frame): OfferedColumns {
+export function offerMore(
+  [main, truth]: Plans,
+  { kept, truthRows, repeats, hashes }: Frame,
+  options: ReadOptions,
+): OfferedColumns {
   const plans = truth ? [main, truth] : [main];
-  const rowsInFiles = { kept, truthRows };
+  const rowsInFiles = { kept, truthRows, repeats };
   return {
     rowsInFiles,
     sliced: plans.flatMap((plan) => [...plan.slices.keys()]),
+    // Some columns get their use only after this, as the scores of each class do.
+    get hashedFiles() {
+      return plans.map((plan, at) => ({ ...hashes[at]!, read: listRead(plan) }));
+    },
+    get hashed() {
+      return offerHashes(this.hashedFiles, rowsInFiles, async (at) => plans[at]!.source, options);
+    },
     get unread() {
       const names = plans.flatMap((plan) => {
         const own = plan.source.headerless ? [] : spareColumns(plan).map((index) => plan.source.columns[index]!);

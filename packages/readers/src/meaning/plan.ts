@@ -1,5 +1,5 @@
 // Gives columns their roles: first by the settings, then by their names.
-import { quote } from "@predgate/core";
+import { quote, type TaskRole } from "@predgate/core";
 import type { Request } from "../columns/collect.js";
 import type { RowSource } from "../formats/source.js";
 import { looseName } from "../formats/words.js";
@@ -27,7 +27,7 @@ export interface Plan {
   /** By the measure's id. */
   measures: Map<string, number>;
   /** The roles of a task that a plugin adds. */
-  cells: Map<string, Request>;
+  cells: Map<string, Request & { of?: TaskRole["of"]; mayHoldObjects?: boolean }>;
   /** A column that both files have and that looks like an id. A join by position must agree with it. */
   witness?: number;
   /** The likeliest id, where none is named or detected. */

@@ -55,7 +55,7 @@ export function gatherRepeats(
   for (const example of examples) offsets[example + 1]!++;
   for (let at = 1; at < offsets.length; at++) offsets[at]! += offsets[at - 1]!;
   return {
-    frame: takeFrame(frame, firstRows),
+    frame: { ...takeFrame(frame, firstRows), repeats: { kept: frame.kept, truthRows: frame.truthRows, examples } },
     measures: measures.map(([id, values]) => [id, packLists(values, examples, offsets)]),
   };
 }

@@ -19,6 +19,7 @@ import { type Plan, type Plans, planColumns } from "./plan.js";
 import { gatherRepeats } from "./repeats.js";
 import { columnsFound, listColumnNames, looksLikeId, roleFinder } from "./roles.js";
 import { refuseSecondHeader, refuseSummary, refuseUnits } from "./stray-rows.js";
+import { listInputs } from "./unread.js";
 
 /** What a task adds to the reading of a file. */
 export interface OwnColumns {
@@ -35,6 +36,7 @@ export interface Rows {
   frame: Frame;
   common: SharedColumns & { columns: Record<string, string>; findings: Finding[] };
   more: MoreColumns;
+  plans: Plans;
 }
 
 export async function openSources(
@@ -81,7 +83,7 @@ async function readJoinedFrame(plans: Plans, options: RowOptions, findings: Find
   refuseRepeatedId(known, false);
   const joined = joinTruth(frame, known, options, findings);
   refuseSecondHeader(joined);
-  return joined;
+  return { ...joined, hashes: [...frame.hashes, ...known.hashes] };
 }
 
 function noIds({ source }: Plan, { repeats }: ReadOptions): Error {
@@ -140,11 +142,17 @@ export async function readRows(plans: Plans, options: RowOptions): Promise<Rows>
   for (const { plan, index } of guesses) if (plan.source.columns[index] === guess?.name) plan.used.add(index);
 
   const { frame, measures } = settleMeasures(rows, options);
-  const common = { source: main.source.name, ...describeRows(frame, guess), findings };
+  const common = {
+    source: main.source.name,
+    ...describeRows(frame, guess),
+    inputs: listInputs(frame.hashes, frame),
+    findings,
+  };
   return {
     frame,
     common: measures.length > 0 ? { ...common, measures: Object.fromEntries(measures) } : common,
-    more: offerMore(plans, frame),
+    more: offerMore(plans, frame, options),
+    plans,
   };
 }
 

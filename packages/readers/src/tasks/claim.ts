@@ -150,6 +150,8 @@ export async function claimColumns(
       plan.cells.set(name, {
         index,
         collector: (origin) => new RoleCollector(origin, role, reading),
+        of: role.of,
+        mayHoldObjects: role.shape !== "text" && role.shape !== "number",
         asSpelt: isProse(role.shape),
         mayBeEmpty: role.of !== "context" && (role.shape === "text" || isList(role.shape)),
       });

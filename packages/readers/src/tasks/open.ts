@@ -3,14 +3,16 @@ import { type MoreColumns, taskRows } from "@predgate/core/internal";
 import type { RoleColumn } from "../columns/column.js";
 import { openFile } from "../formats/open.js";
 import { missingFinding } from "../meaning/missing-predictions.js";
+import type { OfferedColumns } from "../meaning/more.js";
 import { type OwnColumns, openRows } from "../meaning/rows.js";
+import { type HashedFile, hashPacked, listInputs, offerHashes } from "../meaning/unread.js";
 import type { FileRef, RowOptions } from "../options.js";
 import { errorAt } from "../place.js";
 import { claimColumns, ownRoleFinder } from "./claim.js";
 import { inFile } from "./faults.js";
 import { gatherRows } from "./gather.js";
 import type { RoleSettings } from "./role-collector.js";
-import { joinWide } from "./wide.js";
+import { joinWide, releaseWide } from "./wide.js";
 
 /** A file's rows, before the task has arranged them. */
 interface ReadRows {
@@ -19,9 +21,11 @@ interface ReadRows {
   more: MoreColumns;
 }
 
-export function noMoreColumns(file: string, task: TaskDefinition): MoreColumns {
+export function noMoreColumns(file: string, task: TaskDefinition, hashedFiles: HashedFile[]): OfferedColumns {
   return {
     unread: [],
+    hashedFiles,
+    hashed: offerHashes(hashedFiles, {}),
     async read(names) {
       if (names.length === 0) return {};
       const message =
@@ -41,11 +45,12 @@ export function describeRoles(task: TaskDefinition): Pick<OwnColumns, "roleOf" |
 }
 
 async function readTable(file: FileRef, task: TaskDefinition, options: RowOptions, reading: RoleSettings) {
-  const { frame, common, more } = await openRows(file, options, {
+  const { frame, common, more, plans } = await openRows(file, options, {
     ...describeRoles(task),
     claim: (main, truth) => claimColumns(task, [main, truth], options, reading),
   });
   const roles = joinWide(frame.cells, task.roles, reading.missingIsWrong);
+  for (const plan of plans) if (plan) releaseWide(plan, roles);
   const columns = { ...common.columns };
   for (const [role, column] of frame.cells) {
     if (column.kind !== "cells") continue;
@@ -67,10 +72,18 @@ async function readRows(
   const gathered = await gatherRows(task, [main, truth], options, reading);
   if (!gathered) return readTable(main, task, { ...options, truth }, reading);
   const { roles, ...rest } = gathered;
+  const shown = [...roles].filter(([name]) => task.roles[name]!.of === "context");
+  const hashed = [
+    hashPacked(
+      shown.map(([name, { packed }]) => [name, packed]),
+      rest.length,
+      options,
+    ),
+  ];
   return {
-    common: { ...rest, source: main.name, slices: {}, columns: {} },
+    common: { ...rest, source: main.name, slices: {}, columns: {}, inputs: listInputs(hashed, {}) },
     roles,
-    more: noMoreColumns(main.name, task),
+    more: noMoreColumns(main.name, task, hashed),
   };
 }
 

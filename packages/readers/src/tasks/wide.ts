@@ -15,6 +15,15 @@ export function requestWide(plan: Plan, role: string, index: number): void {
   plan.cells.set(key, { index, collector: (origin) => new NumberCollector(origin, { flagsAndGaps: true }) });
 }
 
+/** Gives up the columns that turned out to hold no label, so that they count as unread. */
+export function releaseWide(plan: Plan, joined: Map<string, RoleColumn>): void {
+  for (const [key, { index }] of plan.cells) {
+    const packed = key.includes(SEPARATOR) ? joined.get(key.split(SEPARATOR)[0]!)?.packed : undefined;
+    if (packed?.type === "records" && !Object.hasOwn(packed.fields, plan.source.columns[index]!))
+      plan.cells.delete(key);
+  }
+}
+
 /** The wide columns of a role, each under its label. A matrix with no header numbers its labels from 0. */
 function listFields(cells: Map<string, Column>, role: string): NumberColumn[] {
   const columns = [...cells].flatMap(([key, column]) =>

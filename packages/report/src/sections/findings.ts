@@ -112,7 +112,8 @@ export function otherFindings(view: View): Split {
   const remarks: Block[] = [];
   for (const finding of gravestFirst(evaluation.findings)) {
     if (finding === explaining) continue;
-    if (isWarning(finding) || (failed && finding.severity === "notice")) {
+    // What changed unmeasured is named even under a tick.
+    if (isWarning(finding) || finding.code === "unread-change" || (failed && finding.severity === "notice")) {
       if (typeof finding.doubt !== "string") open.push(...statement(finding, finding.title, view));
       folds.push(...foldEvidence(finding, view));
     } else if (finding.table || finding.chart) {
