@@ -225,6 +225,8 @@ export interface Evaluation {
   changedRows: ChangedRow[];
   /** How many changed rows are left out. */
   changedRowsOmitted?: number;
+  /** Where some are left out: how many rows changed in all, of each kind, class and slice (`column=value`) listed. */
+  changedRowTotals?: Record<"changes" | "classes" | "slices", [name: string, rows: number][]>;
   /** With one side only, for any task but classification. The worst comes first. */
   worstRows?: WorstRow[];
   /** For scores with a positive class. */
@@ -232,6 +234,8 @@ export interface Evaluation {
   /** For regression: up to 1,000 rows, which are the most extreme and an even spread of the rest.
    * A residual is the truth minus the prediction. */
   residuals: Sides<[predicted: number, residual: number][]> | null;
+  /** For regression: the rows furthest from the truth. */
+  outliers?: Sides<{ id: string; predicted: number; residual: number }[]>;
   gates: Gate[];
   findings: Finding[];
   /** What to paste to accept the failed gates. `null` on a pass, and under `evaluate`. */

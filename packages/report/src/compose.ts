@@ -80,7 +80,11 @@ export function compose(result: Result, format: Format): Document {
   const views = evaluations.map((evaluation) => viewEvaluation(evaluation, format));
   const judged = views.map((view) => ({ ...evaluationVerdict(view.evaluation, view.raised), view }));
   const { mark, text } = resultVerdict(result, judged);
-  const opening: Document = [{ type: "heading", level: 1, mark, text }, ...errorBlocks(result, MOST_ROWS[format])];
+  const passed = result.verdict === "pass" && evaluations.some(({ gates }) => gates.length > 0);
+  const opening: Document = [
+    { type: "heading", level: 1, mark, text, passed },
+    ...errorBlocks(result, MOST_ROWS[format]),
+  ];
   if (views.length === 1 && errors.length === 0) {
     return [...opening, ...evaluationBlocks(views[0]!, acceptance(evaluations))];
   }

@@ -1,4 +1,5 @@
 import type { Chart } from "@predgate/core";
+import type { Stretch } from "./marks.js";
 
 // A report before it has a format. Every string here is untrusted text in which backticks mark code.
 
@@ -13,6 +14,8 @@ export interface Cell {
   trend?: "better" | "worse";
   /** For the page: the text is a user's own, to be shown whole, with its backticks and line breaks. */
   verbatim?: boolean;
+  /** The same text in stretches, where some of it is marked. */
+  stretches?: Stretch[];
   /** What the cell is sorted by, where that is not its text. */
   order?: number;
   /** A web address that the text links to. Its maker answers for it, so it never comes from a `Result`. */
@@ -25,6 +28,8 @@ export interface Heading {
   level: 1 | 2;
   mark: Mark;
   text: string;
+  /** Whether a check was made and passed, which a warning's mark alone does not say. */
+  passed?: boolean;
 }
 
 export interface Paragraph {
@@ -47,6 +52,8 @@ export interface Table {
   type: "table";
   columns: { title: string; align: "left" | "right" }[];
   rows: (string | Cell)[][];
+  /** On a phone: each row as a card of titled lines, or this column on a line of its own. By default it scrolls. */
+  narrow?: "cards" | { secondLine: string };
   /** How many rows are left out. */
   omitted?: number;
 }
@@ -64,6 +71,8 @@ export interface Figure {
   chart: Chart;
   /** The ends of the x and y axes, for charts that are read side by side. */
   domains?: [x: number[], y: number[] | undefined];
+  /** Names for single points. */
+  labels?: { x: number; y: number; text: string }[];
 }
 
 /** A threshold to move, and a table whose last rows follow it. */
@@ -81,8 +90,8 @@ export interface Slider {
 export interface Explorer {
   type: "explorer";
   table: Table;
-  /** Each filter has, for each row, the choices that show it. */
-  filters: { title: string; choices: string[][] }[];
+  /** Each filter has, for each row, the choices that show it. `totals` counts the omitted rows too. */
+  filters: { title: string; choices: string[][]; totals: Map<string, number> }[];
 }
 
 export type Block =

@@ -126,5 +126,5 @@ test("with predictions from the file, the slider opens at the stop that gives th
   const page = await render(
     failing({ assumed: { threshold: null }, curves: { ...failing().curves, grid: { base: null, head: [] }, stops } }),
   );
-  expect(page.querySelector(".slider output").textContent).toBe("0.01235");
+  expect(page.querySelector(".slider output").textContent).toBe("0.0123456");
 });

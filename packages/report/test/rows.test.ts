@@ -34,13 +34,14 @@ test("a measure has no expected value, and an empty answer is shown as empty", (
   expect(tablesIn(beforeFolds(answers({ changedRows: [answer("a", { head: "" })] })))[1][1].at(-1)).toBe('""');
 });
 
-test("a task's own table explains a failure above the folds, in place of the rows", () => {
+test("a task's own table explains a failure above the folds, before the rows", () => {
   const table = { columns: ["Query", "Lost"], rows: times(8, (index) => [`\`query ${index}\``, index]) };
   const findings = [{ code: "any", severity: "notice", title: "Queries", message: "These lost most.", table }];
   const evaluation = answers({ findings, changedRows: [answer("a")] });
   expect(tablesIn(beforeFolds(evaluation)).map((rows) => [rows[0][0], rows.length])).toEqual([
     ["Metric", 4],
     ["Query", 6],
+    ["Row", 2],
   ]);
   expect(renderMarkdown(one(evaluation))).toContain("query 7");
   expect(beforeFolds({ ...evaluation, gates: passing().gates })).not.toContain("query 0");
@@ -49,7 +50,12 @@ test("a task's own table explains a failure above the folds, in place of the row
 test("long text is cut in the comment where the sides part, and is whole on the page", async () => {
   const opening = "Let me think about this step by step. ".repeat(200);
   const evaluation = answers({ changedRows: [answer("a", { base: `${opening}Paris`, head: `${opening}\n\`Lyon\`` })] });
-  expect(tablesIn(beforeFolds(evaluation))[1][1].slice(-2)).toEqual(["… step. Paris", "… step. ˋLyonˋ"]);
+  expect(tablesIn(beforeFolds(evaluation))[1][1].slice(-2)).toEqual([
+    "… about this step by step. Paris",
+    "… about this step by step. ˋLyonˋ",
+  ]);
+  expect(beforeFolds(evaluation)).toContain("step.` **`Paris`**");
+  expect(renderText(one(evaluation))).toContain("step. «Paris»");
   expect(rowsOf((await drawPage(evaluation)).querySelector(".explorer"))[1]).toContain(`${opening}\n\`Lyon\``);
 });
 
@@ -63,7 +69,7 @@ test("a report on one file lists its worst rows in every format", async () => {
   const worstRows = [{ id: "house-9", truth: 310.5, head: 95.25, loss: 215.25 }];
   const evaluation = passing({ mode: "single", task: "regression", gates: [], classes: [], flips: null, worstRows });
   const expected = [
-    ["Row", "Truth", "Predicted", "Loss"],
+    ["Row", "Truth", "Predicted", "Error"],
     ["house-9", "310.500", "95.250", "215.3"],
   ];
   expect(tablesIn(renderMarkdown(one(evaluation)))).toContainEqual(expected);

@@ -1,12 +1,11 @@
 // The rows behind a metric: those that changed between the sides, and the worst of one side.
-import { numberOf } from "../measure/gauge.js";
 import type { Scope } from "../measure/scope.js";
 import type { ChangedRow, Evaluation, Gate, WorstRow } from "../result.js";
-import { type Column, cellAt } from "../rows/column.js";
 import { largest } from "../rows/largest.js";
 import { remember } from "../rows/memo.js";
-import { nameRow, type Rows, rowsWhere, takeRows } from "../rows/rows.js";
-import { findLead, type Lead, measureHarm } from "./row-harm.js";
+import type { Rows } from "../rows/rows.js";
+import { listClasses, rowDescriber, type ShownColumns } from "./row-details.js";
+import { findLead, sortRows } from "./row-harm.js";
 
 const MOST_CHANGED = 5000;
 /** Better rows have this many places, and any that the worse ones leave. */
@@ -14,15 +13,6 @@ const BETTER_PLACES = 1000;
 const MOST_WORST = 20;
 /** Text is never cut, so the list ends early once it holds this many characters. */
 const MOST_TEXT = 10_000_000;
-
-/** The columns that `show` names. They are read only if there is a row to show. */
-export type ShownColumns = () => Promise<Record<string, Column>>;
-
-function showCells(columns: [string, Column][], row: number): Pick<ChangedRow, "shown"> {
-  const cells = columns.map(([name, column]) => [name, cellAt(column, row)] as const);
-  const texts = cells.map(([name, cell]) => [name, Number.isNaN(cell) ? "" : String(cell)]);
-  return texts.length > 0 ? { shown: Object.fromEntries(texts) } : {};
-}
 
 const emptyList = (): number[] => [];
 
@@ -43,106 +33,72 @@ function choose(rows: Rows, positions: number[], most: number, size: (position: 
     .map(({ at }) => at);
 }
 
-/** Whether a row is in the gate's slice, if it has one. */
-function sliceTest(rows: Rows, gate?: Gate): (position: number) => boolean {
-  const tests = Object.entries(rows.slices()).map(([name, { values, codes }]) => {
-    const wanted = values.findIndex((value) => `${name}=${value}` === gate?.slice);
-    return (position: number) => codes[position] === wanted;
-  });
-  return (position) => gate?.slice === undefined || tests.some((test) => test(position));
-}
+type Changes = [change: ChangedRow["change"], positions: number[]][];
 
-/** Sorts the rows by what they did to the lead's metric. `blamed` are the worse rows that its own gate counts. */
-function sortOut(scope: Scope, { gate, gauge, label }: Lead, flipAt: (position: number) => number) {
-  const { task } = scope;
-  const [base, head] = [scope.base![0]!, scope.head[0]!];
-  const overall = measureHarm(scope, gauge);
-  const harm = label === undefined ? overall : measureHarm(scope, gauge, label);
-  const isInSlice = sliceTest(head, gate);
-  const hasLost = gauge.rowLoss ? undefined : task.lostSomething?.(base, head);
-  // A label is right or wrong. One that stays wrong counts only where nothing else can explain a drop.
-  const byFlips = task.hasSingleLabels && gauge.countsClasses;
-  const onlyFlips = byFlips && label === undefined && rowsWhere(head.length, (at) => flipAt(at) > 0).length > 0;
-  const found = { blamed: emptyList(), worse: emptyList(), mixed: emptyList(), better: emptyList() };
-  for (let at = 0; at < head.length; at++) {
-    const grown = byFlips ? flipAt(at) || (onlyFlips ? 0 : Math.max(0, harm(at))) : harm(at) || overall(at);
-    if (grown > 0) found[harm(at) > 0 && isInSlice(at) ? "blamed" : "worse"].push(at);
-    else if (hasLost?.(at)) found.mixed.push(at);
-    else if (grown < 0) found.better.push(at);
-  }
-  const [before, after] = byFlips ? [task.smoothLoss?.(base), task.smoothLoss?.(head)] : [];
-  const size = (at: number): number =>
-    Math.abs(before && after ? after(at) - before(at) : byFlips ? 1 : harm(at) || overall(at));
-  return { ...found, size, byFlips };
-}
-
-/** A row's own value on each side: of every measure, and of the lead's metric where a single row has one. */
-function valueReader({ task, base, head }: Scope, { gauge: lead }: Lead): (position: number) => ChangedRow["values"] {
-  const hasOwnValue = lead.addsUp && !lead.countsClasses && task.id !== "regression";
-  const gauges = task.gauges.filter((gauge) => gauge.rowLoss || (gauge === lead && hasOwnValue));
-  return (position) => {
-    if (gauges.length === 0) return undefined;
-    const sides = [base![0]!, head[0]!].map((rows) => takeRows(rows, Int32Array.of(position)));
-    return Object.fromEntries(gauges.map((gauge) => [gauge.id, sides.map((row) => numberOf(gauge.value(row)))]));
+/** How many rows changed in all, for each choice that the listed rows give the page's filters. */
+function countAll({ task, base, head }: Scope, changes: Changes, listed: ChangedRow[]): Evaluation["changedRowTotals"] {
+  const positions = changes.flatMap(([, own]) => own);
+  const count = (offered: string[], namesAt: (position: number) => string[]): [string, number][] => {
+    const counts = new Map(offered.map((name) => [name, 0]));
+    if (counts.size === 0) return [];
+    for (const at of positions)
+      for (const name of namesAt(at)) if (counts.has(name)) counts.set(name, counts.get(name)! + 1);
+    return [...counts];
+  };
+  const slices = Object.entries(head[0]!.slices());
+  const ofChange = (change: string) =>
+    changes.reduce((sum, [each, own]) => sum + (each === change ? own.length : 0), 0);
+  return {
+    changes: [...new Set(listed.map(({ change }) => change))].map((change) => [change, ofChange(change)]),
+    classes: count(
+      listed.flatMap(({ classes, truth }) => classes ?? (task.hasSingleLabels ? String(truth) : [])),
+      (at) => listClasses(task, head[0]!, at, base![0]),
+    ),
+    slices: count(
+      listed.flatMap((row) => slices.map(([name]) => `${name}=${row.slices![name]}`)),
+      (at) => slices.map(([name, { values, codes }]) => `${name}=${values[codes[at]!]}`),
+    ),
   };
 }
 
 /** The paired rows that changed the metric in the headline. */
 export async function findChangedRows(scope: Scope, gates: Gate[], read: ShownColumns): Promise<Partial<Evaluation>> {
   const { task } = scope;
-  const [base, head] = [scope.base![0]!, scope.head[0]!];
+  const head = scope.head[0]!;
   const lead = findLead(scope, gates);
   if (!lead) return {};
   const { gate, gauge } = lead;
-  const [before, after] = [task.loss(base), task.loss(head)];
-  const flipAt = (position: number): number => after(position) - before(position);
-  const { blamed, worse, mixed, better, size, byFlips } = sortOut(scope, lead, flipAt);
-  const count = (positions: Iterable<number>): number =>
-    [...positions].reduce((sum, at) => sum + (head.counts?.[at] ?? 1), 0);
+  const { blamed, worse, mixed, better, flips, areFlips, size, lossAt } = sortRows(scope, lead);
+  const count = (positions: number[]): number => positions.reduce((sum, at) => sum + (head.counts?.[at] ?? 1), 0);
   const counts = { worse: count(blamed) + count(worse), mixed: count(mixed), better: count(better) };
-  const countFlips = (sign: number): number => count(rowsWhere(head.length, (at) => flipAt(at) === sign));
-  const flips = task.hasSingleLabels
-    ? { broken: countFlips(1), fixed: countFlips(-1) }
-    : { broken: counts.worse, fixed: counts.better };
+  const [down, up] = areFlips ? (["broken", "fixed"] as const) : (["worse", "better"] as const);
+  const changes: Changes = [
+    [down, blamed],
+    [down, worse],
+    ["mixed", mixed],
+    [up, better],
+  ];
+  const total = blamed.length + worse.length + mixed.length + better.length;
 
-  const isFlip = task.hasSingleLabels ? byFlips : task.countsFlips;
-  const listed: [position: number, change: ChangedRow["change"]][] = [];
-  const add = (positions: number[], change: ChangedRow["change"], places: number): void => {
-    for (const at of choose(head, positions, places - listed.length, size)) listed.push([at, change]);
-  };
-  const worsePlaces = MOST_CHANGED - Math.min(better.length, BETTER_PLACES);
-  for (const positions of [blamed, worse]) add(positions, isFlip ? "broken" : "worse", worsePlaces);
-  add(mixed, "mixed", worsePlaces);
-  add(better, isFlip ? "fixed" : "better", MOST_CHANGED);
-
-  const columns = listed.length > 0 ? Object.entries(await read()) : [];
-  const slices = Object.entries(head.slices());
-  const valuesAt = valueReader(scope, lead);
-  const [lossBefore, lossAfter] = [gauge.rowLoss?.(base) ?? before, gauge.rowLoss?.(head) ?? after];
+  const describe = await rowDescriber(scope, gauge, total > 0 ? read : async () => ({}));
   const changedRows: ChangedRow[] = [];
   let characters = 0;
-  for (const [at, change] of listed) {
-    const was = task.show(base, at, { metric: gauge.id, other: head });
-    const is = task.show(head, at, { metric: gauge.id, other: base });
-    const row = { id: nameRow(head, at), change, base: was.head, loss: lossAfter(at) - lossBefore(at) } as ChangedRow;
-    Object.assign(row, is, showCells(columns, head.picked[at]!));
-    if (was.marks?.head) row.marks = { ...is.marks, base: was.marks.head };
-    if (is.score !== undefined) row.baseScore = was.score;
-    if (byFlips && flipAt(at) === 0) row.change = "worse";
-    const values = valuesAt(at);
-    if (values) row.values = values;
-    if (slices.length > 0)
-      row.slices = Object.fromEntries(slices.map(([name, { values, codes }]) => [name, values[codes[at]!]!]));
-    changedRows.push(row);
-    characters += [row.text, row.truth, row.base, row.head, ...Object.values(row.shown ?? {})].join("").length;
-    if (characters > MOST_TEXT) break;
+  for (const [change, positions] of changes) {
+    const places = MOST_CHANGED - changedRows.length - (change === up ? 0 : Math.min(better.length, BETTER_PLACES));
+    for (const at of choose(head, positions, places, size)) {
+      if (characters > MOST_TEXT) break;
+      const row = Object.assign(describe(at), { change, loss: lossAt(at) }) as ChangedRow;
+      characters += [row.text, row.truth, row.base, row.head, ...Object.values(row.shown ?? {})].join("").length;
+      changedRows.push(row);
+    }
   }
   const part = { ...(gate?.class !== undefined && { class: gate.class }), ...(gate?.slice && { slice: gate.slice }) };
   return {
-    flips: task.countsFlips ? flips : null,
+    flips: task.countsFlips ? (flips ?? { broken: counts.worse, fixed: counts.better }) : null,
     rowsFollow: { metric: gauge.id, ...part, ...counts },
     changedRows,
-    changedRowsOmitted: blamed.length + worse.length + mixed.length + better.length - changedRows.length,
+    changedRowsOmitted: total - changedRows.length,
+    ...(total > changedRows.length && { changedRowTotals: countAll(scope, changes, changedRows) }),
   };
 }
 
@@ -156,12 +112,6 @@ export async function findWorstRows(scope: Scope, gates: Gate[], read: ShownColu
   let perfect = gauge?.rowLoss && gauge.better === "higher" ? -1 : 0;
   for (let at = 0; at < rows.length; at++) if (lossAt(at) < perfect) perfect = lossAt(at);
   const worst = largest(rows.length, MOST_WORST, (at) => (lossAt(at) > perfect ? lossAt(at) : Number.NaN));
-  const columns = worst.length > 0 ? Object.entries(await read()) : [];
-  return worst.map((at) => ({
-    id: nameRow(rows, at),
-    ...task.show(rows, at, { metric: gauge?.id }),
-    ...showCells(columns, rows.picked[at]!),
-    ...(gauge?.rowLoss && { values: { [gauge.id]: [null, numberOf(gauge.value(takeRows(rows, Int32Array.of(at))))] } }),
-    loss: lossAt(at) || 0,
-  }));
+  const describe = await rowDescriber(scope, gauge, worst.length > 0 ? read : async () => ({}));
+  return worst.map((at) => ({ ...describe(at), loss: lossAt(at) || 0 }));
 }

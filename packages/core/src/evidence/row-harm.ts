@@ -2,15 +2,18 @@
 import { type Gauge, numberOf } from "../measure/gauge.js";
 import { drawsIn, type Scope } from "../measure/scope.js";
 import type { Gate } from "../result.js";
+import type { Rows } from "../rows/rows.js";
 
 /** The gate in the headline, with its metric. */
-export interface Lead {
+interface Lead {
   gate?: Gate;
   gauge: Gauge;
   label?: number;
 }
 
 type AtPosition = (position: number) => number;
+
+const growthOf = (before: AtPosition, after: AtPosition) => (position: number) => after(position) - before(position);
 
 /** As the headline picks it: a failure before a warning, all rows before a part, and then the largest change. */
 export function findLead({ task }: Scope, gates: Gate[]): Lead | undefined {
@@ -28,7 +31,7 @@ export function findLead({ task }: Scope, gates: Gate[]): Lead | undefined {
 }
 
 /** How much worse each paired row made the metric, in any unit. It is negative for a row that made it better. */
-export function measureHarm(scope: Scope, gauge: Gauge, label?: number): AtPosition {
+function measureHarm(scope: Scope, gauge: Gauge, label?: number): AtPosition {
   const { task } = scope;
   const [base, head] = [scope.base![0]!, scope.head[0]!];
   const [before, after] = [base, head].map(
@@ -47,4 +50,48 @@ export function measureHarm(scope: Scope, gauge: Gauge, label?: number): AtPosit
     harms[position] = sign * effect(position);
   }
   return (position) => (Number.isFinite(harms[position]) ? Math.max(least, harms[position]!) : growth(position));
+}
+
+/** Whether a row is in the gate's slice, if it has one. */
+function sliceTest(rows: Rows, slice: string | undefined): (position: number) => boolean {
+  for (const [name, { values, codes }] of Object.entries(slice ? rows.slices() : {})) {
+    const wanted = values.findIndex((value) => `${name}=${value}` === slice);
+    if (wanted >= 0) return (position) => codes[position] === wanted;
+  }
+  return () => true;
+}
+
+/** How many labels went from right to wrong, and back. */
+function countFlips({ length, counts }: Rows, flipAt: AtPosition): { broken: number; fixed: number } {
+  const flips = { broken: 0, fixed: 0 };
+  for (let at = 0; at < length; at++) if (flipAt(at)) flips[flipAt(at) > 0 ? "broken" : "fixed"] += counts?.[at] ?? 1;
+  return flips;
+}
+
+/** Sorts the rows by what they did to the lead's metric. `blamed` are the worse rows that its own gate counts. */
+export function sortRows(scope: Scope, { gate, gauge, label }: Lead) {
+  const { task } = scope;
+  const [base, head] = [scope.base![0]!, scope.head[0]!];
+  const overall = measureHarm(scope, gauge);
+  const harm = label === undefined ? overall : measureHarm(scope, gauge, label);
+  const flipAt = growthOf(task.loss(base), task.loss(head));
+  const flips = task.hasSingleLabels ? countFlips(head, flipAt) : null;
+  // Rows whose label broke explain a metric of labels. Where none did, the drop is from one wrong label to another.
+  const brokeIt = (at: number): boolean => flipAt(at) > 0 && harm(at) > 0;
+  const isExplained = (): boolean => gate?.status !== "fail" || head.picked.some((_, at) => brokeIt(at));
+  const areFlips = flips ? Boolean(gauge.countsClasses) && isExplained() : task.countsFlips;
+  const grownAt = flips && areFlips ? flipAt : (at: number) => harm(at) || overall(at);
+  const isInSlice = sliceTest(head, gate?.slice);
+  const hasLost = gauge.rowLoss ? undefined : task.lostSomething?.(base, head);
+  const [blamed, worse, mixed, better]: [number[], number[], number[], number[]] = [[], [], [], []];
+  for (let at = 0; at < head.length; at++) {
+    const grown = grownAt(at);
+    if (grown > 0) (harm(at) > 0 && isInSlice(at) ? blamed : worse).push(at);
+    else if (hasLost?.(at)) mixed.push(at);
+    else if (grown < 0) better.push(at);
+  }
+  const [before, after] = grownAt === flipAt ? [task.smoothLoss?.(base), task.smoothLoss?.(head)] : [];
+  const rank = before && after ? growthOf(before, after) : grownAt;
+  const lossAt = gauge.rowLoss ? overall : flipAt;
+  return { blamed, worse, mixed, better, flips, areFlips, lossAt, size: (at: number) => Math.abs(rank(at)) };
 }

@@ -48,7 +48,7 @@ export interface BoundTask {
     rows: Rows,
     position: number,
     beside?: { metric?: string; other?: Rows },
-  ): Pick<ChangedRow, "truth" | "head" | "text" | "classes" | "marks" | "score">;
+  ): Pick<ChangedRow, "truth" | "head" | "text" | "marks" | "score">;
   /** Whether a paired row lost a true item, whatever it gained. */
   lostSomething?(base: Rows, head: Rows): ((position: number) => boolean) | undefined;
   /** The fingerprints of the first release, which stored digests need. */

@@ -57,7 +57,28 @@ function seriesMarks({ points, style, stroke, dashes, width, symbol }: DrawnSeri
   return style !== "reference" && points.length <= 20 ? [path, dot(points, { fill: stroke, r: 2.5 })] : [path];
 }
 
-function drawSvg({ chart, domains }: Figure, series: DrawnSeries[], cursor: number | undefined): string {
+/** A label stands on the side of its point that has more room. One that would cover another is left out. */
+function labelMarks({ labels = [], domains }: Figure): Markish[] {
+  const share = (axis: 0 | 1, place: number): number => {
+    const [low = 0, high = 1] = domains?.[axis] ?? [];
+    return (place - low) / (high - low || 1);
+  };
+  const placed: typeof labels = [];
+  for (const label of labels.filter(({ x, y }) => isNumber(x) && isNumber(y))) {
+    const covers = ({ x, y }: typeof label) =>
+      Math.abs(share(0, x) - share(0, label.x)) < 0.25 && Math.abs(share(1, y) - share(1, label.y)) < 0.06;
+    if (!placed.some(covers)) placed.push(label);
+  }
+  return placed.map(({ x, y, text: name }) => {
+    const side =
+      share(0, x) > 0.5 ? ({ textAnchor: "end", dx: -6 } as const) : ({ textAnchor: "start", dx: 6 } as const);
+    const halo = { fill: "currentColor", stroke: "var(--page)" };
+    return text([[x, y]], { text: () => plain(name, 20), className: "point-label", ...side, ...halo });
+  });
+}
+
+function drawSvg(figure: Figure, series: DrawnSeries[], cursor: number | undefined): string {
+  const { chart, domains } = figure;
   const scale = (axis: Axis, index: 0 | 1): ScaleOptions => {
     const domain = domains?.[index];
     const values = domain ?? series.flatMap(({ points }) => points.map((point) => point[index]));
@@ -71,7 +92,12 @@ function drawSvg({ chart, domains }: Figure, series: DrawnSeries[], cursor: numb
     // The cursor moves by a share of the axis, whose ends must then not be rounded.
     x: { ...scale(chart.x, 0), ...(hasCursor && { nice: false }) },
     y: scale(chart.y, 1),
-    marks: [rangeMarks(chart), series.map(seriesMarks), hasCursor ? ruleX([cursor], { className: "cursor" }) : null],
+    marks: [
+      rangeMarks(chart),
+      series.map(seriesMarks),
+      labelMarks(figure),
+      hasCursor ? ruleX([cursor], { className: "cursor" }) : null,
+    ],
   });
   svg.querySelector("style")?.remove();
   svg.setAttribute("role", "img");

@@ -1,6 +1,6 @@
 import { escapeHtml } from "../markup.js";
 
-/** Where the browser refuses the clipboard, the text is left selected for the reader to copy. */
+/** Where the browser refuses the clipboard, the older command is tried. If that fails too, the text is left selected for the reader to copy. */
 export const COPY_SCRIPT = `
 for (const box of document.querySelectorAll(".copyable")) {
   const [button, source] = box.children;
@@ -10,7 +10,7 @@ for (const box of document.querySelectorAll(".copyable")) {
       button.textContent = "Copied";
     } catch {
       getSelection().selectAllChildren(source);
-      button.textContent = "Selected: copy it with the keyboard";
+      button.textContent = document.execCommand("copy") ? "Copied" : "Selected: copy it with the keyboard";
     }
   });
 }

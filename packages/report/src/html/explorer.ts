@@ -1,6 +1,7 @@
 import { formatCount, plural, sortLabels } from "@predgate/core";
 import type { Explorer } from "../document.js";
 import { escapeHtml } from "../markup.js";
+import { isNumber } from "../sections/numbers.js";
 import { printable, shorten } from "../spans.js";
 import { inline } from "./inline.js";
 import { tableToHtml } from "./table.js";
@@ -10,6 +11,15 @@ export const FIRST_ROWS = 200;
 
 /** Lists the rows that the controls allow, and sorts by a column when its title is pressed. */
 export const EXPLORER_SCRIPT = `
+// Long text scrolls in its cell, which opens at the first mark. Everything is measured before anything is moved.
+const revealMarks = (within) => {
+  const tops = [...within.querySelectorAll(".long:has(mark)")].map((cell) => {
+    const { offsetTop } = cell.querySelector("mark");
+    return [cell, offsetTop > cell.clientHeight - 40 ? offsetTop - 40 : 0];
+  });
+  for (const [cell, top] of tops) if (top > 0) cell.scrollTop = top;
+};
+revealMarks(document.querySelector("table.cards:not(.explorer *)") ?? document.head);
 for (const explorer of document.querySelectorAll(".explorer")) {
   const body = explorer.querySelector("tbody");
   const rows = [...body.rows].map((row, index) => {
@@ -20,23 +30,37 @@ for (const explorer of document.querySelectorAll(".explorer")) {
   const selects = [...explorer.querySelectorAll("select")];
   const showAll = explorer.querySelector(".show-all");
 
-  const list = (limit = ${FIRST_ROWS}) => {
-    const words = search.value.toLowerCase().split(/\\s+/);
-    const chosen = selects.filter(({ value }) => value).map(({ value }) => new Set(value.split(",").map(Number)));
+  const box = explorer.querySelector(".scroll");
+  const format = (count) => count.toLocaleString("en");
+  let limit = ${FIRST_ROWS};
+
+  const list = () => {
+    const words = search.value.toLowerCase().split(/\\s+/).filter(Boolean);
+    const chosen = selects.filter(({ value }) => value).map(({ selectedOptions: [option] }) => option);
+    const sets = chosen.map(({ value }) => new Set(value.split(",").map(Number)));
     const matches = rows.filter(
-      ({ index, text }) => chosen.every((set) => set.has(index)) && words.every((word) => text.includes(word)),
+      ({ index, text }) => sets.every((set) => set.has(index)) && words.every((word) => text.includes(word)),
     );
     body.replaceChildren();
     body.append(...matches.slice(0, limit).map(({ row }) => row));
-    const count = matches.length.toLocaleString("en");
-    explorer.querySelector("output").textContent = count + " of " + rows.length.toLocaleString("en");
-    showAll.textContent = "Show all " + count;
+    box.scrollTop = 0;
+    // Where rows are left out, how many match in all is known only for a single choice.
+    const { total } = words.length > 0 || chosen.length > 1 ? {} : (chosen[0] ?? explorer).dataset;
+    const among = total ? format(Number(total)) : format(rows.length) + (explorer.dataset.total ? " listed" : "");
+    explorer.querySelector("output").textContent = format(matches.length) + " of " + among;
+    showAll.textContent = "Show all " + format(matches.length);
     showAll.hidden = matches.length <= limit;
+    revealMarks(body);
   };
-  explorer.addEventListener("input", () => list());
-  showAll.addEventListener("click", () => list(rows.length));
+  explorer.addEventListener("input", list);
+  showAll.addEventListener("click", () => {
+    const { scrollTop } = box;
+    limit = rows.length;
+    list();
+    box.scrollTop = scrollTop;
+  });
   // After Back, the browser fills the controls in again, and sends no input event.
-  addEventListener("pageshow", () => list());
+  addEventListener("pageshow", list);
   list();
   explorer.classList.add("ready");
 
@@ -62,7 +86,7 @@ for (const explorer of document.querySelectorAll(".explorer")) {
 `;
 
 /** A menu in which each option's value lists the rows that it shows. Nothing for a filter that could hide no row. */
-function filterToHtml({ title, choices }: Explorer["filters"][number]): string {
+function filterToHtml({ title, choices, totals }: Explorer["filters"][number]): string {
   const rowsByChoice = new Map<string, number[]>();
   for (const [row, ofRow] of choices.entries()) {
     for (const choice of new Set(ofRow.map(String))) {
@@ -74,7 +98,9 @@ function filterToHtml({ title, choices }: Explorer["filters"][number]): string {
   const options = sortLabels([...rowsByChoice.keys()]).map((choice) => {
     const rows = rowsByChoice.get(choice)!;
     const name = escapeHtml(shorten(printable(choice), 200));
-    return `<option value="${rows.join(",")}">${name} (${formatCount(rows.length)})</option>`;
+    const total = totals.get(choice);
+    const count = formatCount(rows.length) + (total! > rows.length ? ` of ${formatCount(total!)}` : "");
+    return `<option value="${rows.join(",")}"${isNumber(total) ? ` data-total="${total}"` : ""}>${name} (${count})</option>`;
   });
   return `<label>${inline(title)} <select><option value="">All</option>${options.join("")}</select></label>`;
 }
@@ -82,7 +108,7 @@ function filterToHtml({ title, choices }: Explorer["filters"][number]): string {
 export function explorerToHtml({ table, filters }: Explorer): string {
   const { omitted = 0 } = table;
   const rest = omitted > 0 ? `<p class="small">This page leaves out ${plural(omitted, "more changed row")}.</p>` : "";
-  return `<div class="explorer">
+  return `<div class="explorer"${omitted > 0 ? ` data-total="${Number(table.rows.length + omitted)}"` : ""}>
 <div class="controls scripted"><label>Search <input type="search"></label>
 ${filters.map(filterToHtml).join("\n")}<output></output></div>
 ${tableToHtml({ ...table, omitted: 0 })}<button class="show-all" hidden></button>${rest}</div>`;

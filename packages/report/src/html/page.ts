@@ -3,6 +3,7 @@ import type { Result } from "@predgate/core";
 import { compose } from "../compose.js";
 import { type Block, type Fold, type Heading, type Paragraph, textBesideWord } from "../document.js";
 import { escapeHtml } from "../markup.js";
+import { capitalise } from "../sections/clauses.js";
 import { printable } from "../spans.js";
 import { COPY_SCRIPT, copyableToHtml } from "./copy.js";
 import { EXPLORER_SCRIPT, explorerToHtml } from "./explorer.js";
@@ -18,7 +19,10 @@ addEventListener("DOMContentLoaded", () => {${SLIDER_SCRIPT}${EXPLORER_SCRIPT}${
 `;
 
 function headingToHtml(heading: Heading): string {
-  return `<h${heading.level}>${badge(heading.mark)}${inline(textBesideWord(heading))}</h${heading.level}>`;
+  const { level, mark, passed } = heading;
+  const word = passed && mark === "warn" ? '<span class="badge warn">Passed with a warning</span> ' : badge(mark);
+  const text = textBesideWord(heading);
+  return `<h${level}>${word}${inline(word.includes("Passed") ? capitalise(text.replace(/^Passed, but /, "")) : text)}</h${level}>`;
 }
 
 function paragraphToHtml({ mark, lead, text, small }: Paragraph): string {

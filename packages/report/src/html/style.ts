@@ -1,5 +1,13 @@
 import { FIRST_ROWS } from "./explorer.js";
 
+/** More columns than any table of rows has. */
+const MOST_CARD_LINES = 40;
+
+const CARD_TITLES = Array.from(
+  { length: MOST_CARD_LINES },
+  (_, index) => `.cards td:nth-child(${index + 1})::before { content: var(--title-${index + 1}); }`,
+).join("\n  ");
+
 export const STYLE = `
 :root {
   color-scheme: light dark;
@@ -55,9 +63,14 @@ td:first-child, td:first-child > code { white-space: pre; }
 .left { text-align: left; }
 .right { text-align: right; white-space: nowrap; }
 .verbatim { white-space: pre-wrap; }
-.long { min-width: 9em; max-width: 36em; max-height: 12.7em; overflow: auto;
+.long { position: relative; min-width: 9em; max-width: 36em; max-height: 12.7em; overflow: auto;
   white-space: pre-wrap; overflow-wrap: anywhere; }
 .long code { white-space: pre-wrap; }
+mark { color: inherit; border-radius: 2px; background: color-mix(in srgb, var(--tone) 18%, transparent);
+  text-decoration: underline 1.5px var(--tone); text-underline-offset: 3px; }
+mark.worse { --tone: var(--bad); font-weight: 600; }
+mark.better { --tone: var(--good); }
+mark.differs { --tone: var(--series-1); text-decoration-style: dotted; }
 .strong { font-weight: 700; }
 .heat { background: rgb(var(--shade) / calc(var(--heat) * 0.45)); color: var(--text); }
 .heat.worse { box-shadow: inset 0 0 0 2px var(--bad); }
@@ -95,5 +108,26 @@ th button::after { content: " ↕"; opacity: 0.5; }
   table:not(.matrix) th:first-child { left: auto; }
   .matrix td:first-child { min-width: 7em; white-space: normal; overflow-wrap: anywhere; }
   .matrix td:first-child code { white-space: pre-wrap; }
+
+  .scroll:has(.two-lines, .cards) { width: auto; }
+  :is(.two-lines, .cards), :is(.two-lines, .cards) :is(thead, tbody) { display: block; }
+  :is(.two-lines, .cards) tr { border-bottom: 1px solid var(--rule); }
+  :is(.two-lines, .cards) :is(th, td) { position: static; border: 0; overflow-wrap: anywhere; }
+  :is(.two-lines, .cards) td:first-child > code { white-space: pre-wrap; }
+  :is(.two-lines, .cards) .long { min-width: 0; }
+  .two-lines tr { display: grid; grid-template-columns: minmax(0, 1.4fr) repeat(var(--columns), minmax(0, 1fr)); }
+  .two-lines .badge { padding: 0 0.3em; }
+  .two-lines :is(th.aside, .aside:empty) { display: none; }
+  .two-lines td.aside { grid-column: 1 / -1; order: 1; padding: 0 0 5px; text-align: left; color: var(--muted); }
+  .two-lines td.aside::before { content: var(--aside); }
+  .cards thead tr { display: none; flex-wrap: wrap; gap: 0 8px; }
+  .ready .cards thead tr { display: flex; }
+  .cards tbody tr { display: block; padding: 6px 0; }
+  .cards :is(td, td:first-child) { display: block; position: relative; padding: 1px 0 1px 7.5em; text-align: left; }
+  table.cards td:first-child { position: relative; }
+  .cards td:empty { display: none; }
+  .cards td::before { position: absolute; left: 0; width: 7em; overflow: hidden; text-overflow: ellipsis;
+    white-space: nowrap; color: var(--muted); }
+  ${CARD_TITLES}
 }
 `;

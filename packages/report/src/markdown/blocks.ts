@@ -1,4 +1,6 @@
+import { quote } from "@predgate/core";
 import { type Block, type Cell, type Mark, type Table, toCell } from "../document.js";
+import { type Stretch, spaceOut } from "../marks.js";
 import { omission } from "../spans.js";
 import { inline, inlineCell, inlineHtml } from "./inline.js";
 import { drawMermaid } from "./mermaid.js";
@@ -21,7 +23,18 @@ const small = (markdown: string) => markdown && `<sub>${markdown}</sub>`;
 const withOmission = (markdown: string, omitted = 0) =>
   omitted > 0 ? `${markdown}\n\n${small(omission(omitted))}` : markdown;
 
-function cellToMarkdown({ text, mark, strong, href }: Cell): string {
+/** Code cannot hold emphasis, so each marked stretch is a bold code span of its own. */
+function stretchesToMarkdown(stretches: Stretch[]): string {
+  const spans = spaceOut(stretches).map(({ text, mark, spaced }, index, all) => {
+    const code = inlineCell(quote(text, text.length));
+    const touchesBold = mark && all[index - 1]?.mark;
+    return (spaced || touchesBold ? " " : "") + (mark ? bold(code) : code);
+  });
+  return spans.join("").trim();
+}
+
+function cellToMarkdown({ text, mark, strong, href, stretches }: Cell): string {
+  if (stretches) return stretchesToMarkdown(stretches);
   const content = href ? `[${inlineCell(text)}](<${encodeURI(href)}>)` : inlineCell(text);
   return words(ICONS.get(mark), strong ? bold(content) : content);
 }

@@ -72,6 +72,11 @@ export function residuals({ evaluation, format }: View): Block[] {
   const zero: Series = { name: "No error", style: "reference", points: x.map((end) => [end, 0]) };
   const charts = sides.map(
     ({ name, data }): Figure => ({
+      labels: (evaluation.outliers?.[name === "Base" ? "base" : "head"] ?? []).map(({ id, predicted, residual }) => ({
+        x: predicted,
+        y: residual,
+        text: id,
+      })),
       ...chart(name, "Predicted", "Truth − predicted", [
         { name: `${name}'s rows`, points: data, style: "points" },
         zero,

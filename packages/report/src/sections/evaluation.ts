@@ -40,7 +40,7 @@ export function evaluationBlocks(view: View, wayForward: Block[]): Block[] {
   const explaining = findExplanation(view);
   const explained = explaining ? explanation(explaining, view) : { open: [], folded: [] };
   const metricFailed = raised.some(({ status, metric }) => status === "fail" && metric !== null);
-  const rows = changedRows(view, metricFailed && !explaining);
+  const rows = changedRows(view, metricFailed);
   const found = otherFindings(view);
   return [
     ...acceptedReason(evaluation),
@@ -49,8 +49,8 @@ export function evaluationBlocks(view: View, wayForward: Block[]): Block[] {
     ...comparison(view),
     ...doubts(view),
     ...whereItBroke(view),
-    ...rows.open,
     ...explained.open,
+    ...rows.open,
     ...found.open,
     ...settlement(view),
     ...wayForward,

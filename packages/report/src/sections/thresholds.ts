@@ -65,20 +65,6 @@ function mergeStops({ stops, grid }: Curves): Sides<OperatingPoint[]> {
   return { base: merge(stops?.base, grid.base), head: merge(stops?.head, grid.head) };
 }
 
-/** The fewest digits that still lie between the stop's neighbours. A named threshold is given exactly. */
-function formatThreshold(points: OperatingPoint[], index: number): string {
-  const { threshold } = points[index]!;
-  const gaps = [points[index - 1], points[index + 1]].map((next) =>
-    Math.abs((next?.threshold ?? Infinity) - threshold),
-  );
-  const margin = Math.min(...gaps) / 10;
-  for (let digits = 4; digits < 16; digits++) {
-    const rounded = Number(threshold.toPrecision(digits));
-    if (Math.abs(rounded - threshold) <= margin) return String(rounded);
-  }
-  return String(threshold);
-}
-
 export function thresholdSlider({ evaluation, format }: View): Block[] {
   const { curves, assumed } = evaluation;
   if (!curves || format !== "page") return [];
@@ -92,9 +78,8 @@ export function thresholdSlider({ evaluation, format }: View): Block[] {
     nameSides(sides).map(({ name, data }) => [`${name}, at this threshold`, ...formatFigures(data[index])]);
   const names = nameThresholds(evaluation);
   const stops = points.map(({ threshold }, index) => {
-    const name = names.get(threshold);
-    const text = name ? String(threshold) : formatThreshold(points, index);
-    return { threshold, text, name, cells: movingRows(index).flat() };
+    // Never rounded: a rounded threshold could fall on the other side of a score, and give other figures.
+    return { threshold, text: String(threshold), name: names.get(threshold), cells: movingRows(index).flat() };
   });
   const start = findStart(points, assumed.threshold, gated.head);
   const [startTable] = table([...fixedRows, ...movingRows(start)], Infinity, [

@@ -1,5 +1,6 @@
 import type picocolors from "picocolors";
 import type { Cell, Mark } from "../document.js";
+import { type Stretch, spaceOut } from "../marks.js";
 import { printable, splitSpans } from "../spans.js";
 import type { Piece } from "./wrap.js";
 
@@ -33,8 +34,20 @@ export function messagePieces(message: string, colors: Colors, paint?: Piece["pa
   });
 }
 
+const TINTS = { worse: "red", better: "green", differs: "yellow" } as const;
+
+/** Without colour, a marked stretch stands in «guillemets». */
+function stretchPieces(stretches: Stretch[], colors: Colors): Piece[] {
+  return spaceOut(stretches).flatMap(({ text, mark, spaced }) => {
+    const paint = mark && ((plain: string) => colors.underline(colors[TINTS[mark]](plain)));
+    const piece = { text: mark && !colors.isColorSupported ? `«${printable(text)}»` : printable(text), paint };
+    return spaced ? [{ text: " " }, piece] : [piece];
+  });
+}
+
 /** A cell that is all code needs no sign of that. */
-export function cellPieces({ text, mark, strong, trend }: Cell, colors: Colors): Piece[] {
+export function cellPieces({ text, mark, strong, trend, stretches }: Cell, colors: Colors): Piece[] {
+  if (stretches) return stretchPieces(stretches, colors);
   const tint = trend === "better" ? colors.green : colors.red;
   const paint = (plain: string) => {
     const tinted = trend ? tint(plain) : plain;

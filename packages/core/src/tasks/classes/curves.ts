@@ -23,6 +23,12 @@ function quantiles({ probabilities, order, hits, positives, negatives }: Sweep):
   return scores;
 }
 
+/** A score that is quick to type: four digits of its distance from 0 or 1. */
+function round(score: number): number {
+  const decimals = 3 - Math.floor(Math.log10(Math.min(score, 1 - score)));
+  return decimals < 100 ? Number(score.toFixed(decimals)) : score;
+}
+
 /** Where the file gives the labels, the lowest score that it calls positive stands for its threshold. */
 function thresholdInUse({ threshold, predicted, positive }: ClassSample, sweep: Sweep | null): number | null {
   if (threshold !== null || !sweep) return threshold;
@@ -43,7 +49,10 @@ export function traceCurves(base: ClassSample | undefined, head: ClassSample, fi
     thresholdInUse(head, after),
     ...findings.map(({ data }) => data?.threshold),
   ];
-  const stops = new Set([...quantiles((after ?? before)!), ...named.filter((each) => typeof each === "number")]);
+  const stops = new Set([
+    ...quantiles((after ?? before)!).map(round),
+    ...named.filter((each) => typeof each === "number"),
+  ]);
   const falling = [...new Set([...GRID, ...stops])].sort((a, b) => b - a);
   const [was, is] = [before, after].map((sweep) => sweep && pointsAt(sweep, falling).reverse());
   const only = (wanted: Set<number>): Curves["grid"] => ({

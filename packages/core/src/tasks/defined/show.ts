@@ -1,11 +1,8 @@
 // How a plugin's task shows its rows.
 import type { BoundTask } from "../../measure/bound-task.js";
-import { HIT, indexIn, kindIn, MISS, SUM } from "../../measure/slots.js";
-import type { Ledger } from "../../measure/totals.js";
 import type { ChangedRow } from "../../result.js";
 import type { Cell } from "../../rows/column.js";
 import { rowComparer } from "../../rows/compare-cells.js";
-import type { Rows } from "../../rows/rows.js";
 import type { MarkedText, TextMark } from "../../shown.js";
 import { scoredFile } from "./tallies.js";
 
@@ -24,47 +21,32 @@ function flatten(pieces: MarkedText, field: "truth" | "head" | "text", marks: Ch
   return text;
 }
 
-/** The classes whose tallies differ between the sides, or else those of the row's truth. */
-function listClasses(ledger: Ledger, position: number, rows: Rows, other?: Rows): number[] {
-  const changes = new Map<number, number>();
-  const addTimes = (sign: number) => (slot: number, amount: number) =>
-    changes.set(slot, (changes.get(slot) ?? 0) + sign * amount);
-  ledger.visit(rows, position, addTimes(1));
-  if (other) ledger.visit(other, position, addTimes(-1));
-  const changed = [...changes.keys()].filter((slot) => other && kindIn(slot) !== SUM && changes.get(slot) !== 0);
-  const inTruth = [...changes.keys()].filter((slot) => kindIn(slot) === HIT || kindIn(slot) === MISS);
-  return [...new Set((changed.length > 0 ? changed : inTruth).map(indexIn))];
-}
-
-export function showRows(ledger: Ledger, classes?: string[]): Pick<BoundTask, "show" | "lostSomething"> {
-  return {
-    show(rows, position, { metric, other } = {}) {
-      const { scorer, rows: cells } = scoredFile(rows);
-      const row = rows.picked[position]!;
-      const beside = other && { rows: scoredFile(other).rows, row: other.picked[position]! };
-      const { truth, output, text } = scorer.show?.(row, { metric, other: beside }) ?? {
-        truth: cellText(cells.cell("label", row) ?? ""),
-        output: cellText(cells.cell("prediction", row) ?? ""),
-      };
-      const marks = {};
-      return {
-        truth: flatten(truth, "truth", marks),
-        head: flatten(output, "head", marks),
-        ...(text !== undefined && { text: flatten(text, "text", marks) }),
-        ...(Object.keys(marks).length > 0 && { marks }),
-        ...(classes && { classes: listClasses(ledger, position, rows, other).map((label) => classes[label]!) }),
-      };
-    },
-    lostSomething(base, head) {
-      const [before, after] = [scoredFile(base).scorer, scoredFile(head).scorer];
-      if (!before.found) return undefined;
-      const isSame = rowComparer(base.file.output, head.file.output);
-      return (position) => {
-        const [was, is] = [base.picked[position]!, head.picked[position]!];
-        if (isSame(was, is)) return false;
-        const kept = new Set(after.found!(is));
-        return before.found!(was).some((item) => !kept.has(item));
-      };
-    },
-  };
-}
+export const SHOWING: Pick<BoundTask, "show" | "lostSomething"> = {
+  show(rows, position, { metric, other } = {}) {
+    const { scorer, rows: cells } = scoredFile(rows);
+    const row = rows.picked[position]!;
+    const beside = other && { rows: scoredFile(other).rows, row: other.picked[position]! };
+    const { truth, output, text } = scorer.show?.(row, { metric, other: beside }) ?? {
+      truth: cellText(cells.cell("label", row) ?? ""),
+      output: cellText(cells.cell("prediction", row) ?? ""),
+    };
+    const marks = {};
+    return {
+      truth: flatten(truth, "truth", marks),
+      head: flatten(output, "head", marks),
+      ...(text !== undefined && { text: flatten(text, "text", marks) }),
+      ...(Object.keys(marks).length > 0 && { marks }),
+    };
+  },
+  lostSomething(base, head) {
+    const [before, after] = [scoredFile(base).scorer, scoredFile(head).scorer];
+    if (!before.found) return undefined;
+    const isSame = rowComparer(base.file.output, head.file.output);
+    return (position) => {
+      const [was, is] = [base.picked[position]!, head.picked[position]!];
+      if (isSame(was, is)) return false;
+      const kept = new Set(after.found!(is));
+      return before.found!(was).some((item) => !kept.has(item));
+    };
+  },
+};

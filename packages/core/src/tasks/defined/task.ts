@@ -12,7 +12,7 @@ import { nameRow, type RowFile, type Rows, rowsWhere } from "../../rows/rows.js"
 import { taskRows } from "../../rows/task-rows.js";
 import type { Picked, TaskDefinition, TaskMetric, TaskRole, TaskSettings, Totals, WeightedMetric } from "../../task.js";
 import { quote } from "../../wording.js";
-import { showRows } from "./show.js";
+import { SHOWING } from "./show.js";
 import { recordedLedger, scoredFile, scoreRows } from "./tallies.js";
 
 function taskGauge(metric: TaskMetric, ledger: Ledger, trusted: boolean): Gauge {
@@ -99,7 +99,7 @@ export function bindDefined(
         const row = rows.picked[position]!;
         return (on && scorer.lossOn?.(row, on.metric, on.label)) ?? losses[row]!;
       },
-      ...showRows(ledger, setup.classes),
+      ...SHOWING,
       findings: ({ base, head, paired }) =>
         setup.explain?.({ base: base && pick(base[0]!), head: pick(head[0]!), paired }) ?? [],
     };

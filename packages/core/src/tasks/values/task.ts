@@ -10,7 +10,7 @@ import { quote, quoteList } from "../../wording.js";
 import { fingerprintSample } from "../samples/fingerprint.js";
 import { type OwnedMetric, sampleGauge } from "../samples/gauges.js";
 import { withSharedColumns } from "../samples/sample.js";
-import { thinResiduals } from "./residuals.js";
+import { findOutliers, thinResiduals } from "./residuals.js";
 
 function readFile({ truth, predicted }: ValuePredictions): RowFile {
   return { truth: [{ type: "numbers", values: truth }], output: [{ type: "numbers", values: predicted }] };
@@ -58,6 +58,7 @@ export function bindValues(sides: Side[], settings: ClassSettings, metrics: Owne
     show: (rows, row) => ({ truth: sample(rows).truth[row]!, head: sample(rows).predicted[row]! }),
     describe: ({ base, head }) => ({
       residuals: { base: base && thinResiduals(sample(base[0]!)), head: thinResiduals(sample(head[0]!)) },
+      outliers: { base: base && findOutliers(sample(base[0]!)), head: findOutliers(sample(head[0]!)) },
     }),
   };
 }
