@@ -1,5 +1,5 @@
 // From one cell, in any of its forms, to a list of labels that may each have a score.
-import { type Cell, InputError, quote, type Shape, type TaskSettings } from "@predgate/core";
+import { type Cell, formatCount, InputError, quote, type Shape, type TaskSettings } from "@predgate/core";
 import { readSeparator } from "./options.js";
 
 /** A label that is only listed has no score. */
@@ -7,6 +7,7 @@ type Item = { label: string; score: number | null };
 
 export const ITEMS: Shape = { list: { record: { label: "category", score: "number" } } };
 
+const MOST_LABELS = 100_000;
 const SEPARATORS = [",", ";", "|"];
 const UNREAD_LIST = /^(?:[[{]|\(['"]|c\(['"])/;
 /** As Hugging Face pipelines, Flair and most services name them. */
@@ -74,11 +75,17 @@ function readMapping(mapping: Record<string, Cell>): Item[] {
 const isFraction = (item: Cell): boolean => typeof item === "number" && !Number.isInteger(item);
 
 /** Keeps order and repeats, because only the whole column tells `[0, 1]` the labels from `[0, 1]` the flags. */
-export function parseLabels(cell: Cell, settings: TaskSettings): Item[] {
+function readItems(cell: Cell, settings: TaskSettings): Item[] {
   if (typeof cell === "string") return splitText(cell.trim(), settings).map(readItem);
   if (isMapping(cell)) return readMapping(cell);
   if (!Array.isArray(cell)) return cell === null ? [] : [readItem(cell)];
   if (cell.some(isFraction)) return cell.map((score, position) => scored(position, score));
   // `"".split(",")` gives one empty text.
   return cell.filter((item) => item !== "").map(readItem);
+}
+
+export function parseLabels(cell: Cell, settings: TaskSettings): Item[] {
+  const items = readItems(cell, settings);
+  if (items.length <= MOST_LABELS) return items;
+  throw new InputError(`past the limit of ${formatCount(MOST_LABELS)} labels in a row. Save only the highest scores.`);
 }

@@ -1,5 +1,5 @@
 // Turns one side's truth and predictions into sorted spans, whatever form and scheme the files gave them in.
-import { type Column, messageOf, plural, quote, type TaskDefinition, type TaskRows } from "@predgate/core";
+import { type Column, formatCount, messageOf, plural, quote, type TaskDefinition, type TaskRows } from "@predgate/core";
 import { type Options, readOptions } from "./options.js";
 import { detectScheme, findEntities, type Scheme } from "./schemes.js";
 import { expectColumn, packSpans, type SpanColumn, unpackSpans } from "./spans.js";
@@ -99,6 +99,22 @@ function arrangeTags(truth: Given, predicted: Given, rows: TaskRows, options: Op
   return { label: label!, prediction: prediction!, length: { type: "numbers", values: lengths } };
 }
 
+/** Explaining a mistake takes time for each pair of entities that overlap, so their depth has a limit. */
+const MOST_OVERLAPPING = 1000;
+
+function packOffsets({ spans, errorAt }: Given, rows: number): Column {
+  return packSpans(rows, (row) => {
+    const listed = spans.list(row);
+    if (listed.length <= MOST_OVERLAPPING) return listed;
+    const starts = Float64Array.from(listed, ({ start }) => start).sort();
+    const ends = Float64Array.from(listed, ({ end }) => end).sort();
+    const crowded = starts.find((start, at) => at >= MOST_OVERLAPPING && ends[at - MOST_OVERLAPPING]! > start);
+    if (crowded === undefined) return listed;
+    const limit = `past the limit of ${formatCount(MOST_OVERLAPPING)} entities that overlap in one place`;
+    throw errorAt(row, `offset ${crowded} is ${limit}. Save the entities that the model chose, not every candidate.`);
+  });
+}
+
 export const arrangeSpans: Arrange = (rows, settings, errorAt) => {
   const options = readOptions(settings.options);
   const truth = readGiven(rows, "label", errorAt);
@@ -106,6 +122,5 @@ export const arrangeSpans: Arrange = (rows, settings, errorAt) => {
   if (truth.codes.length + predicted.codes.length > 0) {
     return { ...rows.columns, ...arrangeTags(truth, predicted, rows, options) };
   }
-  const label = packSpans(rows.length, truth.spans.list);
-  return { ...rows.columns, label, prediction: packSpans(rows.length, predicted.spans.list) };
+  return { ...rows.columns, label: packOffsets(truth, rows.length), prediction: packOffsets(predicted, rows.length) };
 };

@@ -9,15 +9,20 @@ export interface Mistake {
   instead: Span[];
 }
 
-/** For each of `spans`, those of `others` that overlap it. Both lists are sorted by start. */
-function findOverlaps(spans: Span[], others: Span[]): Span[][] {
+/** A mistake keeps this many of the entities that were predicted in its place. */
+const MOST_INSTEAD = 100;
+
+/** Gives the spans of `others` that overlap a span. `others` is sorted by start, and so must the spans be. */
+function overlapFinder(others: Span[]): (span: Span) => Span[] {
   let open: Span[] = [];
   let next = 0;
-  return spans.map(({ start, end }) => {
-    while (next < others.length && others[next]!.start < end) open.push(others[next++]!);
+  return ({ start, end }) => {
+    while (next < others.length && others[next]!.start < start) open.push(others[next++]!);
     open = open.filter((other) => other.end > start);
-    return open.filter((other) => other.start < end);
-  });
+    let last = next;
+    while (last < others.length && others[last]!.start < end) last++;
+    return [...open, ...others.slice(next, last)];
+  };
 }
 
 function judge(span: Span, overlapping: Span[]): Mistake {
@@ -25,16 +30,20 @@ function judge(span: Span, overlapping: Span[]): Mistake {
   if (samePlace.length > 0) return { kind: "type", span, instead: samePlace };
   if (overlapping.length === 0) return { kind: "missed", span, instead: [] };
   const hasItsType = overlapping.some(({ label }) => label === span.label);
-  return { kind: hasItsType ? "boundaries" : "type", span, instead: overlapping };
+  return { kind: hasItsType ? "boundaries" : "type", span, instead: overlapping.slice(0, MOST_INSTEAD) };
 }
 
 /** One mistake for each true entity that was not found, and one for each false entity that overlaps none of those. */
 export function listMistakes(truth: Span[], predicted: Span[]): Mistake[] {
   const { unfound, extra } = matchSpans(truth, predicted);
   if (unfound.length + extra.length === 0) return [];
-  const overlaps = findOverlaps(unfound, extra);
-  const explained = new Set(overlaps.flat());
-  const mistakes = unfound.map((span, index) => judge(span, overlaps[index]!));
+  const findOverlaps = overlapFinder(extra);
+  const explained = new Set<Span>();
+  const mistakes = unfound.map((span) => {
+    const overlapping = findOverlaps(span);
+    for (const other of overlapping) explained.add(other);
+    return judge(span, overlapping);
+  });
   for (const span of extra) if (!explained.has(span)) mistakes.push({ kind: "spurious", span, instead: [] });
   return mistakes;
 }

@@ -4,7 +4,7 @@ import { once, remember } from "../rows/memo.js";
 import { allPositions, type Rows, rowsWhere } from "../rows/rows.js";
 import { addByRow, CASES, indexByClass, listPositions } from "./by-class.js";
 import { type Draw, type Gauge, largestWeighted, NO_ROWS, type Pulls, signedSides } from "./gauge.js";
-import { type ClassSlopes, linearise, type TotalsFormula } from "./slopes.js";
+import { type ClassSlopes, knownSlopes, linearise, type TotalsFormula } from "./slopes.js";
 import { FALSE_ALARM, HIT, KINDS, MISS, slotFor } from "./slots.js";
 import { addUp, type Book, type Ledger, totalsFor } from "./totals.js";
 
@@ -26,7 +26,8 @@ function pullsInClass(formula: TotalsFormula, draw: Draw, label: number): Pulls 
 function addPulls(formula: TotalsFormula, rows: Rows, sign: number, pulls: Float64Array, label?: number): void {
   const { ledger } = formula;
   const { ofRow, ofSlot, atRow } = linearise(formula, totalsFor(ledger, rows), label);
-  if (!ledger.addPulls) {
+  // The quicker way needs every class's slopes, which costs more than it saves on a slice of few rows.
+  if (!ledger.addPulls || rows.length < ledger.classes) {
     for (let row = 0; row < pulls.length; row++) pulls[row]! += sign * atRow(rows, row).pull;
     return;
   }
@@ -66,7 +67,7 @@ function midpointBetween(ledger: Ledger, base: Rows, head: Rows, weights: Float6
 type Measuring = Required<Pick<Gauge, "addsUp" | "value" | "effects" | "largestEffect" | "pulls" | "reweigh">>;
 
 export function fromTotals(formula: TotalsFormula): Measuring {
-  const { ledger, evaluate, slopes, seesOtherClasses } = formula;
+  const { ledger, evaluate, seesOtherClasses } = formula;
   const evaluateAny = (book: Book, label?: number): Measured =>
     book.rows > 0 || label !== undefined ? evaluate(book, label) : NO_ROWS;
   return {
@@ -96,7 +97,8 @@ export function fromTotals(formula: TotalsFormula): Measuring {
     pulls(draw, label) {
       if (label !== undefined && !seesOtherClasses) return pullsInClass(formula, draw, label);
       const sides = signedSides(draw);
-      if (!slopes && totalsFor(ledger, sides[0]![0]).support.length > MOST_CLASSES) return null;
+      const books = sides.map(([rows]) => totalsFor(ledger, rows));
+      if (books[0]!.support.length > MOST_CLASSES && !books.every((book) => knownSlopes(formula, book))) return null;
       const values = new Float64Array(sides[0]![0].length);
       for (const [rows, sign] of sides) addPulls(formula, rows, sign, values, label);
       return { positions: null, values };

@@ -1,4 +1,5 @@
 import type { Measured } from "../plugin.js";
+import { mix } from "../rows/hash.js";
 import type { Rows } from "../rows/rows.js";
 import type { Totals } from "../task.js";
 import { numberOf } from "./gauge.js";
@@ -37,6 +38,25 @@ function slopeIn<Key extends PropertyKey>(
   return slope;
 }
 
+/**
+ * The slopes in the classes' totals, where they are known without a numerical one for each class. A metric that stays
+ * as it is when every total moves by a share of its own, such as a mean of rows, has none.
+ */
+export function knownSlopes({ evaluate, slopes }: TotalsFormula, book: Book): ClassSlopes | undefined {
+  if (slopes) return slopes(book);
+  const shake = (totals: Float64Array, seed: number): Float64Array =>
+    totals.map((total, place) => total * (1 + mix(seed, place) / 2 ** 33));
+  const shaken = {
+    support: shake(book.support, 1),
+    predicted: shake(book.predicted, 2),
+    correct: shake(book.correct, 3),
+  };
+  const value = numberOf(evaluate(book));
+  if (value === null || value !== evaluate({ ...book, ...shaken })) return undefined;
+  const zeros = new Float64Array(book.support.length);
+  return { support: zeros, predicted: zeros, correct: zeros };
+}
+
 /** A pull, and the summed size of the terms in it. Against that size, a pull can be told from rounding. */
 interface Pull {
   pull: number;
@@ -50,9 +70,9 @@ const addTerms = (...terms: number[]): Pull => ({
 
 /** A metric, overall or for the class `label`, as a linear function of what each row adds to the totals. */
 export function linearise(formula: TotalsFormula, book: Book, label?: number) {
-  const { ledger, evaluate, slopes, seesOtherClasses } = formula;
+  const { ledger, evaluate, seesOtherClasses } = formula;
   const value = (): Measured => evaluate(book, label);
-  const exact = label === undefined ? slopes?.(book) : undefined;
+  const exact = label === undefined ? knownSlopes(formula, book) : undefined;
   const ofRow = slopeIn(book, "rows", SUM_STEP, value);
   const none = addTerms();
   const known: Pull[] = [];

@@ -1,16 +1,19 @@
 // Reads a file with a line for each query and document: a TREC run, qrels, or a table such as BEIR's.
-import { plural, quote, type TaskFile } from "@predgate/core";
+import { formatCount, plural, quote, type TaskFile } from "@predgate/core";
 import { type Judgements, sortByScore } from "../ranking.js";
 import type { Entries } from "./entry.js";
 import { type Content, isData, type Layout, splitFields } from "./layout.js";
 
 /** One query's lines. Its documents are joined, since millions of small strings would cost far more memory. */
 interface QueryLines {
-  joinedDocs: string[];
+  /** Each document, followed by a line end. */
+  joinedDocs: string;
   values: number[];
   /** Where a value's line does not follow on from the one before: the value's index, and then its line. */
   jumps: number[];
 }
+
+const MOST_QUERIES = 1_000_000;
 
 function lineAt({ jumps }: QueryLines, index: number): number {
   let at = jumps.length - 2;
@@ -85,19 +88,25 @@ async function groupLines(source: LinesFile): Promise<Map<string, QueryLines>> {
   const unjoined = new Map<QueryLines, string[]>();
   let last: { id: string; query: QueryLines; docs: string[] } | undefined;
 
-  function turnTo(id: string): NonNullable<typeof last> {
-    // The key is a copy, because a slice would keep the whole block in memory.
-    if (!queries.has(id)) queries.set(structuredClone(id), { joinedDocs: [], values: [], jumps: [] });
+  function turnTo(id: string, line: number): NonNullable<typeof last> {
+    // The key is a copy, because a slice would keep the whole block in memory. `structuredClone` is far slower.
+    if (!queries.has(id)) queries.set(` ${id}`.slice(1), { joinedDocs: "", values: [], jumps: [0, line] });
+    if (queries.size > MOST_QUERIES) {
+      throw source.file.errorAt(
+        line,
+        `past the limit of ${formatCount(MOST_QUERIES)} queries. Evaluate a sample of them.`,
+      );
+    }
     const query = queries.get(id)!;
     if (!unjoined.has(query)) unjoined.set(query, []);
     return { id, query, docs: unjoined.get(query)! };
   }
 
   const add: AddLine = (id, doc, value, line) => {
-    if (last?.id !== id) last = turnTo(id);
+    if (last?.id !== id) last = turnTo(id, line);
     last.docs.push(doc);
     const { values, jumps } = last.query;
-    if (values.length === 0 || lineAt(last.query, values.length) !== line) jumps.push(values.length, line);
+    if (lineAt(last.query, values.length) !== line) jumps.push(values.length, line);
     values.push(value);
   };
 
@@ -105,7 +114,11 @@ async function groupLines(source: LinesFile): Promise<Map<string, QueryLines>> {
   let line = 1;
   for await (const block of source.file.blocks()) {
     line = readBlock(decoder.decode(block), line, source, add);
-    for (const [{ joinedDocs }, docs] of unjoined) joinedDocs.push(docs.join("\n"));
+    for (const [query, docs] of unjoined) {
+      // A copy has no spare room, which is most of what a short list takes.
+      if (query.joinedDocs === "") query.values = query.values.slice();
+      query.joinedDocs += [...docs, ""].join("\n");
+    }
     unjoined.clear();
     last = undefined;
   }
@@ -113,7 +126,7 @@ async function groupLines(source: LinesFile): Promise<Map<string, QueryLines>> {
 }
 
 function unpackDocs(file: TaskFile, id: string, query: QueryLines): string[] {
-  const docs = query.joinedDocs.join("\n").split("\n");
+  const docs = query.joinedDocs.split("\n", query.values.length);
   const seen = new Set<string>();
   const repeat = docs.findIndex((doc, index) => seen.add(doc).size === index);
   if (repeat < 0) return docs;
