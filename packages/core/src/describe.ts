@@ -5,6 +5,7 @@ import { describeAddedRows } from "./evidence/added-rows.js";
 import { findChangedRows, findWorstRows } from "./evidence/changed-rows.js";
 import { shareRows } from "./evidence/compared-rows.js";
 import { markInherited } from "./evidence/inherited.js";
+import { changesTestSet, measureWhole } from "./evidence/new-test-set.js";
 import { findingsOf } from "./evidence/plugins.js";
 import { detectableDrops, detectableFinding } from "./evidence/power.js";
 import { readerFindings } from "./evidence/reader-findings.js";
@@ -148,6 +149,8 @@ export async function describe(prepared: Prepared, options: EvaluationOptions): 
       ...(task.gates?.(compared, whole) ?? []),
     ],
   };
+  const measured = task.gauges.filter(({ id }) => Object.hasOwn(evaluation.metrics, id));
+  if (pairing && changesTestSet(pairing)) evaluation.newTestSet = measureWhole(whole, measured);
   Object.assign(evaluation, await listRows(prepared, evaluation.gates, options));
   const ofComparison = pairing && [
     ...runFindings(prepared, options),

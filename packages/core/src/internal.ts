@@ -1,13 +1,23 @@
 // Plumbing for predgate's own packages. Nothing here is promised to stay.
 export { judgeSides, judgeWithoutBase, type MetricGate, metricGatesOnly } from "./compare.js";
 export { listDescribing } from "./evidence/compared-rows.js";
+export { changesTestSet, measureWhole } from "./evidence/new-test-set.js";
 export { type Judgement, type Pin, settle } from "./gates/accept.js";
+export { appliesToEither } from "./gates/resolve.js";
 export { allowance, isWorse } from "./gates/rules.js";
+export type { BoundTask } from "./measure/bound-task.js";
+export type { Gauge } from "./measure/gauge.js";
+export { measureChange, type Scope, trueClasses } from "./measure/scope.js";
+export { changesWithIntervals } from "./noise/intervals.js";
 export { studentQuantile } from "./noise/quantiles.js";
+export { isUnchanged } from "./pairing/pair.js";
+export { type Prepared, prepare } from "./prepare.js";
 export { cellAt, take, takeColumn } from "./rows/column.js";
 export { namesMoment, readsAsName } from "./rows/column-names.js";
 export { cellHasher } from "./rows/compare-cells.js";
 export { mix, mixNumber } from "./rows/hash.js";
+export { largest } from "./rows/largest.js";
+export { nameRow, type Rows } from "./rows/rows.js";
 export type { HashedColumn, HashedColumns, MoreColumns } from "./rows/side.js";
 export { taskRows } from "./rows/task-rows.js";
 export { trusted } from "./trusted.js";

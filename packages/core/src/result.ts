@@ -210,6 +210,8 @@ export interface Evaluation {
   thresholdOnly?: boolean;
   assumed: Assumed;
   metrics: Record<string, MetricResult>;
+  /** Set when the PR changes the test set: its size, and by id each metric on the whole of it. */
+  newTestSet?: { rows: number; values: Record<string, number | null> };
   /** In label order. */
   classes: ClassResult[];
   /** Worst first within each column, and at most 100 for a column. */
@@ -256,6 +258,8 @@ export interface ResultError {
 export interface Result {
   schemaVersion: 1;
   verdict: "pass" | "fail" | "error";
+  /** From `check` and the Action: the commit that was checked out, with its date in ISO 8601. */
+  commit?: { id: string; date: string; subject: string };
   errors: ResultError[];
   evaluations: Evaluation[];
 }

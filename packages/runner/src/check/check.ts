@@ -1,7 +1,14 @@
 import { resolve } from "node:path";
 import { type Evaluation, type Finding, InputError, type Result, type ResultError, resultOf } from "@predgate/core";
 import { describeError, orError } from "../failure.js";
-import { type GitAccess, mergeBase, openRepository, type Repository, resolveCommit } from "../git/index.js";
+import {
+  describeHead,
+  type GitAccess,
+  mergeBase,
+  openRepository,
+  type Repository,
+  resolveCommit,
+} from "../git/index.js";
 import type { RunOptions } from "../run-options.js";
 import { listOverrides, parseOverrides } from "../settings/overrides.js";
 import type { Artifact, Context } from "../versions/locate.js";
@@ -66,7 +73,8 @@ export function check(options: CheckOptions = {}): Promise<Result> {
       const commit = await (typeof ref === "string" ? resolveCommit(repo, ref) : ref(repo));
       const base = commit === null ? null : openSnapshot(repo, commit, scratch);
       const context = { directory, confinement, onProgress, repo, base, scratch, overrides, config, name, artifact };
-      return checkAll(context, warnings);
+      const [result, own] = await Promise.all([checkAll(context, warnings), describeHead(repo)]);
+      return { ...result, ...own };
     });
   });
 }

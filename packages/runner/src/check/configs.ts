@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { InputError, isInputError, quoteList } from "@predgate/core";
 import { type Config, NO_CONFIG, readConfig } from "../settings/config.js";
 import { basePath, type Context } from "../versions/locate.js";
-import { locate } from "../workspace.js";
+import { locate, type Workspace } from "../workspace.js";
 import { DEFAULT_NAMES, findOldFolder, findRemovedConfigs } from "./moved-config.js";
 
 export interface Configs {
@@ -22,7 +22,7 @@ export interface Configs {
 type HeadConfig = Pick<Configs, "path" | "head">;
 type BaseConfig = Omit<Configs, keyof HeadConfig>;
 
-async function readHeadConfig(context: Context): Promise<HeadConfig> {
+export async function readHeadConfig(context: Workspace & Pick<Context, "config">): Promise<HeadConfig> {
   const { config, directory } = context;
   const present =
     config === undefined ? DEFAULT_NAMES.filter((name) => existsSync(resolve(directory, name))) : [config];

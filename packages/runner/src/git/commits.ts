@@ -1,4 +1,4 @@
-import { InputError, quote } from "@predgate/core";
+import { InputError, quote, type Result } from "@predgate/core";
 import { git, tryGit } from "./command.js";
 import { fetch, isShallow, listRemotes, mustRefresh, type Remotes } from "./remotes.js";
 import type { Repository } from "./repository.js";
@@ -11,6 +11,13 @@ export async function localCommit(repo: Repository, ref: string): Promise<string
   const { ok, stdout } = await tryGit(repo, args);
   const id = stdout.trim();
   return ok && /^[0-9a-f]+$/.test(id) ? id : null;
+}
+
+/** The commit that is checked out, as a result gives it. Nothing before the first commit. */
+export async function describeHead(repo: Repository): Promise<Pick<Result, "commit">> {
+  const format = ["--format=%H%x00%cI%x00%s", "--encoding=UTF-8", "--no-show-signature"];
+  const [id, date, subject] = (await tryGit(repo, ["log", "-1", "-z", ...format, "HEAD", "--"])).stdout.split("\0");
+  return id ? { commit: { id, date: date!, subject: subject! } } : {};
 }
 
 /** A commit's parents, read from the object itself, since a shallow clone hides them from `HEAD^`. */

@@ -1,5 +1,5 @@
 export { changedPaths, findOldPath, isTracked, listRemovals, type Removal } from "./changes.js";
-export { localCommit, parentsOf, resolveCommit } from "./commits.js";
+export { describeHead, localCommit, parentsOf, resolveCommit } from "./commits.js";
 export { confine } from "./confine.js";
 export { exportPath, hasPath } from "./export.js";
 export { workingPath } from "./lfs.js";
