@@ -3,7 +3,14 @@ import { quote, quoteList, type TaskDefinition, type TaskRole } from "@predgate/
 import { looseName } from "../formats/words.js";
 import { labelTest, readOpeningRows } from "../meaning/opening-rows.js";
 import { type Plan, spareColumns, takenColumns } from "../meaning/plan.js";
-import { columnsFound, detectColumn, findColumn, listColumnNames, noSuchColumn } from "../meaning/roles.js";
+import {
+  columnsFound,
+  detectColumn,
+  findColumn,
+  listColumnNames,
+  namedIdColumns,
+  noSuchColumn,
+} from "../meaning/roles.js";
 import type { ReadOptions } from "../options.js";
 import { errorAt } from "../place.js";
 import { isList, isProse } from "./cells.js";
@@ -132,6 +139,15 @@ export function ownRoleFinder(task: TaskDefinition): (column: string) => string 
   return (column) => roles.get(looseName(column));
 }
 
+/** The task's own names for the id serve unless the settings name one, or every file has a usual one. */
+function claimIds({ idNames = [] }: TaskDefinition, plans: Plan[], options: ReadOptions): void {
+  if (namedIdColumns(options) || plans.every(({ roles }) => roles.id !== undefined)) return;
+  for (const plan of plans) {
+    const [index] = idNames.flatMap((name) => findColumn(plan.source, name, name) ?? []);
+    if (index !== undefined && index !== plan.group) plan.roles.id = index;
+  }
+}
+
 /** Adds a request to the plans for each role: by the settings, then the task's own names, then the usual ones. */
 export async function claimColumns(
   task: TaskDefinition,
@@ -139,6 +155,7 @@ export async function claimColumns(
   options: ReadOptions,
   reading: RoleSettings,
 ): Promise<void> {
+  claimIds(task, truth ? [main, truth] : [main], options);
   let seekers = Object.entries(task.roles).map(
     ([name, role]): Seeker => ({ name, role, plans: listHolders(name, role, main, truth) }),
   );
