@@ -2,6 +2,7 @@
 import { compare, formatCount } from "@predgate/core";
 import { metricGatesOnly } from "@predgate/core/internal";
 import { POPULATIONS, type Population } from "./gates/other-tasks.js";
+import { OUTPUT_POPULATIONS } from "./gates/output-tasks.js";
 import { line, percent } from "./gates/table.js";
 
 const TRIALS = Number(process.argv[2] ?? 1000);
@@ -14,7 +15,9 @@ function judge({ metric, options, draw }: Population, size: number, seed: number
 console.log(`${formatCount(TRIALS)} trials a row. Coverage is of the trials that have an interval.\n`);
 line(["Data", "Metric", "Size", "Has an interval", "Coverage", "False alarms", "Catches"]);
 line(["---", "---", ...new Array(5).fill("--:")]);
-for (const population of POPULATIONS.filter(({ name }) => name.includes(process.argv[3] ?? ""))) {
+for (const population of [...POPULATIONS, ...OUTPUT_POPULATIONS].filter(({ name }) =>
+  name.includes(process.argv[3] ?? ""),
+)) {
   const { name, metric, sizes, whole, options, draw } = population;
   const { base, head } = judge(population, whole, 0, 1);
   const truth = head! - base!;

@@ -4,6 +4,7 @@ import { timeExplore } from "./diagnostics/explore-speed.js";
 import { timeBinary } from "./speed/binary.js";
 import { timeShapes } from "./speed/shapes.js";
 import { timeLabelTasks } from "./tasks/labels.js";
+import { timeOutputTasks } from "./tasks/outputs.js";
 import { timeRetrieval } from "./tasks/retrieval.js";
 
 const PARTS: Record<string, () => void> = {
@@ -11,6 +12,7 @@ const PARTS: Record<string, () => void> = {
   shapes: () => timeShapes(3),
   labels: timeLabelTasks,
   retrieval: () => timeRetrieval(1),
+  outputs: () => timeOutputTasks(1),
   explore: timeExplore,
 };
 
