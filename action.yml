@@ -37,6 +37,8 @@ inputs:
     description: Columns that are part of the question, such as a prompt. If they change, the test set has changed
   ignore-column:
     description: Columns whose changes do not matter. They may be globs, such as `debug.*`
+  harness:
+    description: The tool that wrote the predictions, where they are its own output. One of `lm-eval`, `promptfoo`, `inspect`, `deepeval`
   records:
     description: The dotted path to the list of rows in a JSON document, such as `results.results`
   repeats:

@@ -142,10 +142,10 @@ describe("init", () => {
     expect([failed.status, predgate(folder, "check").status]).toEqual([1, 0]);
   });
 
-  test("overwrites nothing", async () => {
+  test("keeps what a config holds", async () => {
     const { root } = createRepository({ "p.csv": readFileSync(BASE), "predgate.yml": "# mine" });
-    expect((await runInProcess(root, ["init", "p.csv"])).stdout).toMatch(/Kept `predgate.yml`.*\nWrote `.github/);
-    expect(readFileSync(join(root, "predgate.yml"), "utf8")).toBe("# mine");
+    expect((await runInProcess(root, ["init", "p.csv"])).stdout).toMatch(/^Added .*\nWrote `.github/);
+    expect(readFileSync(join(root, "predgate.yml"), "utf8")).toMatch(/^# mine\n.*predictions: p.csv/s);
   });
 
   test("writes nothing for a file that cannot be read, or when it cannot tell which", async () => {

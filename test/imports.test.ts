@@ -13,6 +13,7 @@ const MAY_IMPORT = {
   "plugin-spans": ["core"],
   "plugin-retrieval": ["core"],
   "plugin-answers": ["core"],
+  "plugin-harnesses": ["core"],
   "plugin-structured": ["core"],
   "plugin-text": ["core"],
   readers: ["core"],

@@ -51,6 +51,9 @@ on:
       ignore-column:
         description: Columns whose changes do not matter. They may be globs, such as `debug.*`
         type: string
+      harness:
+        description: The tool that wrote the predictions, where they are its own output. One of `lm-eval`, `promptfoo`, `inspect`, `deepeval`
+        type: string
       records:
         description: The dotted path to the list of rows in a JSON document, such as `results.results`
         type: string
@@ -205,6 +208,7 @@ jobs:
           base-score-column: ${{ inputs.base-score-column }}
           input-column: ${{ inputs.input-column }}
           ignore-column: ${{ inputs.ignore-column }}
+          harness: ${{ inputs.harness }}
           records: ${{ inputs.records }}
           repeats: ${{ inputs.repeats }}
           missing-prediction: ${{ inputs.missing-prediction }}

@@ -133,7 +133,7 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
   addSettings(program.command("init").option("--name <name>", "What to call the evaluation"), {
     except: ["predictions", "baseline"],
   })
-    .description("Write predgate.yml and the workflow for a predictions file. Overwrites nothing")
+    .description("Add a predictions file to predgate.yml, and write the workflow")
     .argument("[file]", "The predictions. By default the one file whose name says so")
     .addHelpText("after", examples("init eval/predictions.csv --positive spam"))
     .action(async (file, flags) => {

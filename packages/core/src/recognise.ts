@@ -17,7 +17,7 @@ export interface FileGlance {
   find(names: string[], role?: "label" | "prediction" | "id"): string | undefined;
   /** That column's cells in `rows`. A list or mapping that a CSV holds as text is parsed. */
   cells(names: string[], role?: "label" | "prediction" | "id"): unknown[];
-  /** Up to 200,000 rows. `records` is the dotted path to a list in a JSON document, such as COCO's `annotations`. */
+  /** Up to 200,000 rows, or else the objects at a dotted path of a JSON document, such as COCO's `annotations`. */
   readRows(records?: string): Promise<Record<string, unknown>[]>;
 }
 

@@ -2,6 +2,7 @@
 import { readdir } from "node:fs/promises";
 import { posix } from "node:path";
 import { type FileGlance, isInputError } from "@predgate/core";
+import { readObjects } from "./formats/json-objects.js";
 import { openFile } from "./formats/open.js";
 import { peekRows } from "./formats/peek.js";
 import { looseName } from "./formats/words.js";
@@ -42,8 +43,8 @@ async function readStart(file: {
 }
 
 export async function glanceAt(file: { path: string; name: string }, ownRecords?: string): Promise<FileGlance> {
-  const peek = async (limit: number, records = ownRecords) =>
-    (await peekRows(file, { records, limit, roleOf: roleFinder({}) }).catch(ignoreBadInput)) ?? {
+  const peek = async (limit: number) =>
+    (await peekRows(file, { records: ownRecords, limit, roleOf: roleFinder({}) }).catch(ignoreBadInput)) ?? {
       columns: [],
       rows: [],
     };
@@ -62,6 +63,10 @@ export async function glanceAt(file: { path: string; name: string }, ownRecords?
       const column = find(names, role);
       return column === undefined ? [] : rows.map((row) => parseIfWritten(row[column]));
     },
-    readRows: async (records) => (await peek(MOST_ROWS, records)).rows,
+    async readRows(records) {
+      if (records === undefined) return (await peek(MOST_ROWS)).rows;
+      const read = openFile(file).then(({ content }) => content && readObjects(content, records));
+      return (await read.catch(ignoreBadInput)) ?? [];
+    },
   };
 }

@@ -10,7 +10,7 @@ export async function check(options: CheckOptions = {}): Promise<Result> {
 }
 
 /**
- * `predgate init`: tries the file with the given settings, then writes `predgate.yml` and the workflow. It overwrites
+ * `predgate init`: tries the file with the given settings, adds it to `predgate.yml` and writes the workflow. It loses
  * nothing, and gives sentences that say what it found and did. It throws an `InputError` on bad input.
  */
 export async function init(file: string | undefined, options: InitOptions = {}): Promise<string[]> {

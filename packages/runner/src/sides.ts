@@ -1,4 +1,5 @@
 import type { TaskDefinition } from "@predgate/core";
+import type { FileRef } from "@predgate/readers";
 import {
   type OpenedPredictions,
   openPredictions,
@@ -51,6 +52,10 @@ export async function readSide(
 ): Promise<AnySide> {
   const { predictions: file, settings } = source;
   const options = { ...optionsFor(source, base), onProgress };
-  if (task) return openTaskPredictions(file, task, taskSettings(settings), options);
-  return toSide(source, await openPredictions(file, options));
+  const open = async (rows: FileRef): Promise<AnySide> =>
+    task
+      ? openTaskPredictions(rows, task, taskSettings(settings), options)
+      : toSide(source, await openPredictions(rows, options));
+  if (!settings.harness) return open(file);
+  return (await import("./plugins/harness.js")).readHarness(settings, file, base?.variants, open);
 }

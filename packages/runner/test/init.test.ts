@@ -27,55 +27,6 @@ async function start(files, overrides) {
   return { said, text, settings: parse(text).evaluations.default, task, values, measure, read };
 }
 
-test("lm-evaluation-harness: each filter is gated, and what is no number is left out", async () => {
-  const sample = (doc_id, filter, acc) => ({
-    doc_id,
-    target: "x",
-    filtered_resps: ["x"],
-    filter,
-    metrics: ["acc", "bleu"],
-    acc,
-    bleu: ["a", "b"],
-  });
-  const file = lines([sample(0, "strict", 0), sample(1, "strict", 1), sample(0, "loose", 1), sample(1, "loose", 1)]);
-  const { settings, values, said } = await start({ "samples.jsonl": file });
-  expect(settings).toMatchObject({ "id-column": ["doc_id", "filter"], gates: [{ metric: "acc", slice: "filter" }] });
-  expect([values, said]).toEqual([{ acc: 0.75 }, expect.stringMatching(/Left out.*`bleu`/)]);
-});
-
-const result = (vars, success, testIdx) => ({
-  id: `run-${testIdx}`,
-  ...{ vars, testCase: { vars }, testIdx, promptIdx: 0, provider: { id: "echo" } },
-  ...{ success, score: Number(success), latencyMs: 10, cost: 0 },
-});
-const RESULTS = [result({ q: "a" }, true, 0), result({ q: "a" }, false, 1), result({ q: "b", tone: "dry" }, true, 2)];
-
-test.each([
-  ["out.json", JSON.stringify({ evalId: "e", results: { version: 3, prompts: [], results: RESULTS } })],
-  ["out.jsonl", lines(RESULTS)],
-])("promptfoo's %s: repeats weigh as one, and latency is shown but not gated", async (name, file) => {
-  const { settings, values, text } = await start({ [name]: file });
-  expect(settings).toMatchObject({ "id-column": ["vars.q", "vars.tone", "promptIdx", "provider.id"], repeats: true });
-  expect(values).toEqual({ pass_rate: 0.75, score: 0.75, latency: 10, cost: 0 });
-  expect(settings.gates).toContainEqual({ metric: "latency", level: "off" });
-  expect(text).toContain("# - { metric: latency, tolerance: 20% }");
-});
-
-test("Inspect: grades become numbers, and a mapping gives a measure for each key", async () => {
-  const sample = (id, epoch, value) => ({ id, epoch, scores: { judge: { value }, rubric: { value: { style: id } } } });
-  const samples = [sample(1, 1, "C"), sample(1, 2, "P"), sample(2, 1, "I"), sample(2, 2, "N")];
-  const { values } = await start({ "log.json": JSON.stringify({ version: 2, eval: { task: "t" }, samples }) });
-  expect(values).toEqual({ judge: 0.375, rubric_style: 1.5 });
-});
-
-test("Ragas: a blank is unscored, and less noise sensitivity is better", async () => {
-  const file =
-    ",user_input,response,reference,faithfulness,noise_sensitivity(mode=relevant)\n0,q1,a,b,0.5,0\n1,q2,a,b,,1\n";
-  const { settings, values } = await start({ "ragas.csv": file });
-  expect(values).toEqual({ faithfulness: 0.5, noise_sensitivity_mode_relevant: 0.5 });
-  expect(settings.measures.noise_sensitivity_mode_relevant.better).toBe("lower");
-});
-
 test.each([
   ["spans", { "p.txt": "Ann B-PER B-PER\nran O O\n\nRome B-LOC O\n" }],
   ["spans", { "p.jsonl": lines([{ label: ["B-PER", "O"], prediction: ["O", "O"] }]) }],

@@ -12,6 +12,8 @@ const COLON = 58;
 interface Document {
   file: string;
   bytes: Buffer;
+  /** The bytes that the value at the path may open with. */
+  wanted: number[];
 }
 
 function invalidAt({ file, bytes }: Document, at: number): Error {
@@ -50,7 +52,7 @@ function findMembers(document: Document, start: number): Map<string, number> {
 
 /** Where the list at the path starts, or else a sentence on where the path stops. */
 function findList(document: Document, start: number, path: string | undefined, passed: string[]): number | string {
-  if (path === undefined && document.bytes[start] === OPEN_LIST) return start;
+  if (path === undefined && document.wanted.includes(document.bytes[start]!)) return start;
   const members = findMembers(document, start);
   const step = path === undefined ? undefined : splitPath(path).find(([key]) => members.has(key));
   if (step) return findList(document, members.get(step[0])!, step[1], [...passed, step[0]]);
@@ -60,11 +62,12 @@ function findList(document: Document, start: number, path: string | undefined, p
 }
 
 /** The list at a dotted path of a JSON document, or the error to throw if it must be there. */
-export async function selectRecords(content: Content, path: string): Promise<JsonText | Error> {
+export async function selectRecords(content: Content, path: string, orObject = false): Promise<JsonText | Error> {
   const { name: file } = content;
   const bytes = await gather(content.chunks(), file);
   const root = skipSpace(bytes, markLength(bytes));
-  const start = findList({ file, bytes }, root, path, []);
+  const wanted = orObject ? [OPEN_LIST, OPEN_OBJECT] : [OPEN_LIST];
+  const start = findList({ file, bytes, wanted }, root, path, []);
   const isOneDocument = skipSpace(bytes, measureValue(bytes, root).end) === bytes.length;
   if (!isOneDocument) {
     return errorAt({ file }, "`records` needs one JSON document, but this file has several. Remove it for JSON Lines.");
@@ -77,7 +80,7 @@ export async function selectRecords(content: Content, path: string): Promise<Jso
     name: file,
     head: list,
     chunks: () => cutIntoChunks(list),
-    isArray: true,
+    isArray: list[0] === OPEN_LIST,
     firstLine: 1 + countLines(bytes, start),
   };
 }

@@ -2,10 +2,10 @@
 import { type Column, type Evaluation, quote, quoteList } from "@predgate/core";
 import { cellAt } from "@predgate/core/internal";
 import { looksLikeId } from "@predgate/readers/internal";
+import type { Choice } from "../plugins/recognise.js";
 import type { Slice } from "../settings/forms.js";
 import type { Settings } from "../settings/schema.js";
 import type { AnySide } from "../sides.js";
-import { type Choice, showChoice } from "./draft.js";
 
 const MOST_COLUMNS = 60;
 const MOST_ROWS = 100_000;
@@ -62,7 +62,7 @@ function columnChoices(side: AnySide, named: (kind: Kind) => string[]): Choice[]
     choices.push({ why, settings: { "group-column": group } });
   }
   if (run) choices.push({ why: "If these are training runs, gate their mean.", settings: { "run-column": run } });
-  if (text) choices.push(showChoice(text));
+  if (text) choices.push({ why: "Quote this beside each row that changed.", settings: { show: [text] } });
   return choices;
 }
 

@@ -1,43 +1,24 @@
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import {
-  type Evaluation,
-  evaluate,
-  formatNumber,
-  InputError,
-  isInputError,
-  plural,
-  quote,
-  quoteList,
-} from "@predgate/core";
+import { InputError, isInputError, quote, quoteList } from "@predgate/core";
 import { git, records } from "../git/command.js";
 import { isTracked, openRepository, type Repository } from "../git/index.js";
 import { askAboutReading } from "../readings/questions.js";
 import type { RunOptions } from "../run-options.js";
-import { setUp } from "../set-up.js";
-import { parseOverrides, withOverrides } from "../settings/overrides.js";
-import type { Settings } from "../settings/schema.js";
-import type { AnySide } from "../sides.js";
-import { loadAlone } from "../versions/load.js";
+import { parseConfig } from "../settings/config.js";
+import { parseOverrides } from "../settings/overrides.js";
 import { findChoices } from "./choices.js";
-import { HARNESSES, scoresAlone } from "./harnesses.js";
-import { type Draft, glanceAtFiles, recognise } from "./recognise.js";
-import { configText, workflowText } from "./templates.js";
+import { type ConfigFile, chooseName, openConfig, withEvaluation } from "./config-file.js";
+import { summarise } from "./summary.js";
+import { entryLines, workflowText } from "./templates.js";
+import { tryFile } from "./trial.js";
 
 const LIKELY_FILE = /pred[^/]*\.(csv|tsv|jsonl?|parquet)(\.gz)?$/i;
 
 export interface InitOptions extends Pick<RunOptions, "directory" | "overrides" | "name" | "onProgress"> {
   /** The ref of the Action that the workflow uses. Default `main`. */
   actionRef?: string;
-}
-
-/** A file that was read and measured, and the settings that did it. */
-interface Trial {
-  draft?: Draft;
-  settings: Settings;
-  side: AnySide;
-  evaluation: Evaluation;
 }
 
 const pathFrom = (directory: string, path: string): string =>
@@ -56,87 +37,61 @@ async function findPredictions(repo: Repository | null): Promise<string> {
   throw new InputError(`${found}. Name the file: \`predgate init FILE\`.`);
 }
 
-/** Tries each way to read the file, the likeliest first. If none works, the first one's error says most. */
-async function tryFile(file: string, options: InitOptions): Promise<Trial> {
-  const { workspace, options: run, toSource } = await setUp(options);
-  const given = await parseOverrides(options.overrides);
-  const glance = await glanceAtFiles(file, given, workspace);
-  const { predictions, truth } = glance;
-  const table = { ...predictions, readAll: predictions.readRows };
-  const namesColumns = given["label-column"] ?? given["prediction-column"] ?? given["score-column"];
-  const mayHoldScores = !namesColumns && !given.measures && (given.task ?? "measures") === "measures";
-  let likeliest: Draft | undefined;
-  for (const harness of mayHoldScores ? HARNESSES : []) likeliest ??= await harness(table);
-  if (!given.measures) likeliest ??= await recognise(glance, workspace);
-  if (likeliest?.refusal) throw new InputError(`${quote(file)} looks like ${likeliest.kind}. ${likeliest.refusal}`);
-  const hasOutcome = truth ?? predictions.find([], "label") ?? predictions.find([], "prediction");
-  const lastResort =
-    mayHoldScores && !likeliest && (given.task || !hasOutcome) ? await scoresAlone(table, given) : undefined;
-  const errors: InputError[] = [];
-  for (const draft of new Set([likeliest, undefined, lastResort])) {
-    const settings = withOverrides({ predictions: file, ...draft?.settings }, given);
-    try {
-      const reading = await loadAlone(toSource(file, settings), { ...run, workspace });
-      return { draft, settings, side: reading.side, evaluation: await evaluate(reading.side, reading.rules.options) };
-    } catch (error) {
-      if (!isInputError(error)) throw error;
-      errors.push(draft ? new InputError(`${quote(file)} looks like ${draft.kind}. ${error.message}`, error) : error);
-    }
-  }
-  throw lastResort ? errors.at(-1) : errors[0];
-}
-
-function summarise({ draft, side, evaluation }: Trial, file: string): string[] {
-  const { task, rows, assumed, classes, metrics } = evaluation;
-  const columns = Object.entries(assumed.columns ?? {}).map(([role, column]) => `${role} ${quote(column)}`);
-  const values = Object.values(metrics).flatMap(({ shown, title, head }) =>
-    shown && head !== null ? `${title} ${formatNumber(head)}` : [],
-  );
-  const article = /^[aeiou]/.test(task ?? "") ? "an" : "a";
-  const said = draft ? [`${quote(file)} looks like ${draft.kind}.`, ...(draft.notes ?? [])] : [];
-  const holds = `${quote(file)} holds ${plural(rows, "row")} of ${article} ${task} task.`;
-  said.push(columns.length > 0 ? `${holds} Columns: ${columns.join(", ")}.` : holds);
-  if (values.length > 0) said.push(`It gives: ${values.join(", ")}.`);
-  if (assumed.positive) said.push(`The positive class is ${quote(assumed.positive)}.`);
-  else if (task === "binary") {
-    const labels = quoteList(classes.map(({ label }) => label));
-    said.push(`If one of ${labels} matters more, set \`positive\` to it in \`predgate.yml\`.`);
-  }
-  if (!side.predictions.ids && !side.predictions.guessedIds && assumed.columns?.label)
-    said.push("With an `id` column, rows pair in any order and the report names those that broke.");
-  return said;
-}
-
-/** Writes a file unless it exists, and says which. */
-async function writeNew(path: string, content: string, directory: string): Promise<string> {
+/** Writes the workflow unless it exists, and says which. */
+async function writeWorkflow(repo: Repository | null, directory: string, actionRef = "main"): Promise<string> {
+  const path = join(repo?.root ?? directory, ".github/workflows/predgate.yml");
   const shown = quote(pathFrom(directory, path));
   if (existsSync(path)) return `Kept ${shown}, which already exists.`;
   await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, content, { flag: "wx" });
+  await writeFile(path, workflowText(repo?.prefix ?? "", actionRef), { flag: "wx" });
   return `Wrote ${shown}.`;
 }
 
+/** A file may be unreadable only because of a setting that was meant for the other evaluations. */
+function blameShared({ name, shared }: ConfigFile): (error: unknown) => never {
+  return (error) => {
+    const keys = Object.keys(shared);
+    if (!isInputError(error) || keys.length === 0) throw error;
+    const advice = `${quote(name)} gives every evaluation ${quoteList(keys)}. Move what does not suit this file into the others.`;
+    throw new InputError(`${error.message} ${advice}`, error);
+  };
+}
+
 export async function init(file: string | undefined, options: InitOptions = {}): Promise<string[]> {
-  const { name = "default", actionRef = "main" } = options;
   const directory = resolve(options.directory ?? ".");
   const repo = await openRepository(directory).catch(() => null);
   const predictions = pathFrom(directory, file ?? (await findPredictions(repo)));
-  const trial = await tryFile(predictions, options);
-  const questions = await askAboutReading(trial.side, trial.settings);
-  const choices = [
-    ...questions,
-    ...(await findChoices(trial.side, trial.evaluation, trial.settings, trial.draft?.choices)),
-  ];
+  const config = await openConfig(directory);
+  const [holder] =
+    [...config.evaluations].find(
+      ([name, own]) => pathFrom(directory, own.predictions ?? "") === predictions && name === (options.name ?? name),
+    ) ?? [];
+  if (holder !== undefined) {
+    const kept = `Kept ${quote(config.name)}: its evaluation ${quote(holder)} already gates ${quote(predictions)}.`;
+    return [
+      `${kept} To gate the file in a second way, give a new \`--name\`.`,
+      await writeWorkflow(repo, directory, options.actionRef),
+    ];
+  }
 
-  const configName = existsSync(join(directory, "predgate.yaml")) ? "predgate.yaml" : "predgate.yml";
-  const workflowPath = join(repo?.root ?? directory, ".github/workflows/predgate.yml");
-  const tracked = repo && (await isTracked(repo, predictions));
-  const toCommit = tracked ? "these" : `these and ${quote(predictions)}`;
+  const name = chooseName(config, predictions, options.name);
+  const given = await parseOverrides(options.overrides);
+  const trial = await tryFile(predictions, given, config.shared, options).catch(blameShared(config));
+  const settings = { ...config.shared, ...trial.settings };
+  const questions = await askAboutReading(trial.side, settings);
+  const choices = [...questions, ...(await findChoices(trial.side, trial.evaluation, settings, trial.draft?.choices))];
+  const text = await withEvaluation(config, await entryLines(name, trial.settings, choices));
+  await parseConfig(text, config.name);
+  await writeFile(join(directory, config.name), text);
+  const toCommit = repo && (await isTracked(repo, predictions)) ? "these" : `these and ${quote(predictions)}`;
   return [
-    ...summarise(trial, predictions),
-    ...questions.map(({ why }) => why),
-    await writeNew(join(directory, configName), await configText(name, trial.settings, choices), directory),
-    await writeNew(workflowPath, workflowText(repo?.prefix ?? "", actionRef), directory),
+    config.text === undefined
+      ? `Wrote ${quote(config.name)}.`
+      : `Added the evaluation ${quote(name)} to ${quote(config.name)}.`,
+    await writeWorkflow(repo, directory, options.actionRef),
     `Commit ${toCommit}. Then \`predgate check\` shows what a pull request would get.`,
+    "",
+    ...questions.map(({ why }) => why),
+    ...summarise(trial, predictions),
   ];
 }

@@ -1,10 +1,9 @@
 // The text of the two files that `init` writes.
+
+import type { Choice } from "../plugins/recognise.js";
 import { without } from "../settings/roles.js";
 import type { Settings } from "../settings/schema.js";
 import { comment, flowYaml, indent, settingLines } from "../settings/write.js";
-import type { Choice } from "./draft.js";
-
-const SCHEMA = "https://raw.githubusercontent.com/OWNER/predgate/main/schemas/config.schema.json";
 
 async function gateLines({ gates = [] }: Settings): Promise<string[]> {
   const lines: string[] = [];
@@ -17,12 +16,12 @@ async function gateLines({ gates = [] }: Settings): Promise<string[]> {
   return lines.length === 0 ? [] : ["gates:", ...indent([...(hasUngated ? comment(advice) : []), ...lines])];
 }
 
-export async function configText(name: string, settings: Settings, choices: Choice[]): Promise<string> {
+/** One entry of `evaluations`. */
+export async function entryLines(name: string, settings: Settings, choices: Choice[]): Promise<string[]> {
   const lines = [...(await settingLines(without(settings, ["gates"]))), ...(await gateLines(settings))];
   for (const choice of choices)
     lines.push("", ...comment(choice.why), ...(await settingLines(choice.settings)).map((line) => `# ${line}`));
-  const head = [`# yaml-language-server: $schema=${SCHEMA}`, "evaluations:", `  ${await flowYaml(name)}:`];
-  return `${[...head, ...indent(indent(lines))].join("\n")}\n`;
+  return [`${await flowYaml(name)}:`, ...indent(lines)];
 }
 
 /** `folder` is where the config lies in the repository, with a slash at its end. */

@@ -3,7 +3,11 @@ import { take } from "@predgate/core/internal";
 import type { OpenedPredictions, RowOptions } from "@predgate/readers/internal";
 
 /** One side. A file of classes or values stays open, so that it can be read in another way. */
-export type ReadSide = (Side | TaskSide) & { opened?: OpenedPredictions };
+export type ReadSide = (Side | TaskSide) & {
+  opened?: OpenedPredictions;
+  /** For the output of a harness, the names of its prompts and providers. */
+  variants?: Record<string, string[]>;
+};
 
 export type ClassSide = Side & { predictions: ClassPredictions; opened: OpenedPredictions };
 

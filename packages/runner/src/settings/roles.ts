@@ -18,6 +18,7 @@ export const DESCRIBING: Key[] = [
   "split-column",
   "count-column",
   "run-column",
+  "harness",
   "records",
   "repeats",
   "missing-prediction",

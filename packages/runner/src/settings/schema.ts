@@ -58,6 +58,10 @@ const DEFINITIONS = {
     "Columns that are part of the question, such as a prompt. If they change, the test set has changed",
   ),
   "ignore-column": setting("list", list, "Columns whose changes do not matter. They may be globs, such as `debug.*`"),
+  harness: choice(
+    ["lm-eval", "promptfoo", "inspect", "deepeval"],
+    "The tool that wrote the predictions, where they are its own output",
+  ),
   records: setting("column", text, "The dotted path to the list of rows in a JSON document, such as `results.results`"),
   repeats: setting("boolean", z.boolean(), "Rows that share an id are repeats of one example, under `task: measures`"),
   "missing-prediction": choice(["error", "wrong"], "What an empty prediction is. By default an error"),

@@ -90,7 +90,8 @@ export async function readAhead(
 ): Promise<ReadAhead | undefined> {
   const { source } = job;
   const isLarge = measureFile(source.predictions) >= leastBytes && (!source.truth || measureFile(source.truth) > 0);
-  if (!isLarge || availableParallelism() < 2 || !existsSync(script)) return undefined;
+  // A harness's prompts are named after the base's, which the worker does not know.
+  if (!isLarge || source.settings.harness || availableParallelism() < 2 || !existsSync(script)) return undefined;
 
   const worker = await startWorker(script, job).catch(() => undefined);
   if (!worker) return undefined;

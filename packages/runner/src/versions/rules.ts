@@ -41,7 +41,7 @@ export async function setUpRules(settings: Settings, { workspace, explore, ...id
     ...coreRules(settings),
     ...identity,
     plugins,
-    show: asList(settings.show),
+    show: asList(settings.show ?? (settings.harness && settings.quote !== false ? ["output", "reason"] : [])),
     explore: typeof asked === "string" ? [asked] : asked,
   };
   return { settings, task: findTask(settings, plugins), options, workspace };

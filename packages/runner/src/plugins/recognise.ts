@@ -3,11 +3,11 @@ import { readdir } from "node:fs/promises";
 import { posix } from "node:path";
 import { type Glance, InputError, quote, type Recognition } from "@predgate/core";
 import { glanceAt } from "@predgate/readers/internal";
-import { loadPlugin, pluginOptions } from "../plugins/load.js";
-import { SHIPPED } from "../plugins/shipped.js";
 import { describeIssue, firstIssue, requirement } from "../problems.js";
 import { configSchema, type Settings } from "../settings/schema.js";
 import { locate, type Workspace } from "../workspace.js";
+import { loadPlugin, pluginOptions } from "./load.js";
+import { SHIPPED } from "./shipped.js";
 
 /** A line of config that is written as a comment, for the user to take or leave. */
 export interface Choice {

@@ -1,0 +1,43 @@
+import { formatNumber, plural, quote, quoteList } from "@predgate/core";
+import picomatch from "picomatch";
+import { asList } from "../settings/roles.js";
+import type { Trial } from "./trial.js";
+
+const MOST_NAMES = 200;
+
+function listUnread({ side, settings }: Trial): string[] {
+  const declared = [...asList(settings["input-column"]), ...asList(settings["ignore-column"])];
+  const measured = Object.values(settings.measures ?? {}).map(({ column }) => column?.split(".")[0]);
+  const isSettled = (name: string): boolean => measured.includes(name) || picomatch.isMatch(name, declared);
+  return (side.more?.unread ?? []).filter((name) => name !== "" && !isSettled(name));
+}
+
+/** What the file was taken for, what is measured, and what is not. */
+export function summarise(trial: Trial, file: string): string[] {
+  const { draft, side, evaluation } = trial;
+  const { task, rows, assumed, classes, metrics } = evaluation;
+  const said = draft ? [`${quote(file)} looks like ${draft.kind}.`, ...(draft.notes ?? [])] : [];
+  if (assumed.positive) said.push(`The positive class is ${quote(assumed.positive)}.`);
+  else if (task === "binary") {
+    const labels = quoteList(classes.map(({ label }) => label));
+    said.push(`If one of ${labels} matters more, set \`positive\` to it in \`predgate.yml\`.`);
+  }
+  if (!side.predictions.ids && !side.predictions.guessedIds && assumed.columns?.label)
+    said.push("With an `id` column, rows pair in any order and the report names those that broke.");
+
+  const article = /^[aeiou]/.test(task ?? "") ? "an" : "a";
+  const holds = `${quote(file)} holds ${plural(rows, "row")} of ${article} ${task} task.`;
+  const columns = Object.entries(assumed.columns ?? {}).map(([role, column]) => `${role} ${quote(column)}`);
+  said.push(columns.length > 0 ? `${holds} Columns: ${columns.join(", ")}.` : holds);
+  const values = Object.values(metrics).flatMap(({ shown, title, head }) =>
+    shown && head !== null ? `${title} ${formatNumber(head)}` : [],
+  );
+  if (values.length > 0) said.push(`Measured: ${values.join(", ")}.`);
+  const unread = listUnread(trial);
+  if (unread.length > 0) {
+    const advice =
+      "The report names a change in one. To settle it, see `measures`, `input-column` and `ignore-column`.";
+    said.push(`Left unread: ${quoteList(unread, MOST_NAMES)}. ${advice}`);
+  }
+  return said;
+}
