@@ -76,11 +76,21 @@ test("the comment tells the four kinds of mistake apart, with the text", async (
     .replace("Babbage B-PER B-PER", "Babbage B-PER O")
     .replace("B-ORG B-ORG", "B-ORG B-LOC")
     .replace("met O O", "met O B-ORG");
-  const { findings } = await run({ base: CONLL, pr });
+  const { findings, changedRows } = await run({ base: CONLL, pr });
   expect(findings["span-examples"].message).toContain(
     "`PER` has 2 more mistakes, from wrong boundaries (0 → 1), misses",
   );
-  expect(findings["span-examples"].table.rows.map((row) => row.slice(1, 4))).toEqual([
+  const marked = ({ text, marks }) => marks.text.map(([start, end, tone]) => [text.slice(start, end), tone]);
+  expect(changedRows.map(marked)).toEqual([
+    [
+      ["Ada Lovelace", "worse"],
+      ["met", "differs"],
+      ["Babbage", "worse"],
+    ],
+    [["Acme", "worse"]],
+  ]);
+  const alone = await run({ pr: pr.replace("today O B-LOC", "today O O") });
+  expect(alone.findings["span-examples"].table.rows.map((row) => row.slice(1, 4))).toEqual([
     ["Wrong type", "`Acme (ORG)`", "`Acme (LOC)`"],
     ["Spurious", "nothing", "`met (ORG)`"],
     ["Wrong boundaries", "`Ada Lovelace (PER)`", "`Ada (PER)`"],
@@ -94,7 +104,9 @@ test("offsets count code points, and the text stays text", async () => {
     JSON.stringify({ text: "😀 `A`\n@b", label: [[2, 5, "X"]], prediction })
       .concat("\n")
       .repeat(2);
-  const { findings } = await run({ base: row([[2, 5, "X"]]), pr: row([]) });
+  const { changedRows } = await run({ base: row([[2, 5, "X"]]), pr: row([]) });
+  expect(changedRows[0].text.slice(...changedRows[0].marks.text[0].slice(0, 2))).toBe("`A`");
+  const { findings } = await run({ pr: row([]) });
   const [, , expected, , text] = findings["span-examples"].table.rows[0];
   expect([expected, text]).toEqual(["`ˋAˋ (X)`", "`😀 ˋAˋ @b`"]);
 });

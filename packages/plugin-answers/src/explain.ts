@@ -16,7 +16,6 @@ type Kind = keyof typeof KINDS;
 
 /** Fewer equal answers than this may well be chance. */
 const MIN_REPEATS = 3;
-const LISTED_ANSWERS = 5;
 const SHOWN_LENGTH = 80;
 
 interface WorseAnswer {
@@ -68,24 +67,12 @@ function describeRepeats(worse: WorseAnswer[], head: Picked): string {
   return ` ${formatCount(repeats.length)} of them now say ${quote(output, SHOWN_LENGTH)}.`;
 }
 
-/** The worst answer of each kind, and then the worst of the rest. */
-function chooseExamples(worse: WorseAnswer[], kinds: WorseAnswer[][]): WorseAnswer[] {
-  const chosen = new Set([...kinds.map((group) => group[0]!), ...worse.slice(0, LISTED_ANSWERS)]);
-  return [...chosen].slice(0, LISTED_ANSWERS).sort((a, b) => b.growth - a.growth);
-}
-
-/** Counts the ways in which paired answers got worse, and shows examples. */
+/** Counts the ways in which paired answers got worse. */
 export function explainAnswers(base: Picked, head: Picked): Finding[] {
   const worse = findWorseAnswers(base, head);
   if (worse.length === 0) return [];
   const kinds = groupAnswers(worse, "kind");
   const counts = kinds.map((group) => `${formatCount(group.length)} ${KINDS[group[0]!.kind]}`);
-  const examples = chooseExamples(worse, kinds).map(({ position }) => {
-    const { truth, output, text } = showRow(head.rows, head.picked[position]!);
-    const before = showRow(base.rows, base.picked[position]!).output;
-    const [id, ...texts] = [head.name(position), truth, before, output].map((cell) => quote(cell, SHOWN_LENGTH));
-    return [text ? `${id} ${quote(text, SHOWN_LENGTH)}` : id!, ...texts];
-  });
   return [
     {
       code: "answers-worse",
@@ -93,7 +80,6 @@ export function explainAnswers(base: Picked, head: Picked): Finding[] {
       title: "How the answers got worse",
       message: `${counts.join(", ")}.${describeRepeats(worse, head)}`,
       data: { worse: worse.length, kinds: Object.fromEntries(kinds.map((group) => [group[0]!.kind, group.length])) },
-      table: { columns: ["Question", "Expected", "Before", "After"], rows: examples },
     },
   ];
 }

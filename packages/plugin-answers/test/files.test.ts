@@ -17,18 +17,22 @@ async function compare(base, head, settings = {}) {
 const statusOf = ({ gates }, name) => gates.find((gate) => gate.name === name).status;
 const explanation = ({ findings }) => findings.find(({ code }) => code === "answers-worse");
 
-test("a drop fails both gates, and the finding counts the ways and shows the answers as text", async () => {
+test("a drop fails both gates, and the finding counts the ways", async () => {
   const answers = ["New York City", "York", "", "`@all`\n# Hi", "I cannot say", "I cannot say.", "i cannot say"];
   const evaluation = await compare(
     answers.map(() => [["New York"], "new york"]),
     answers.map((answer) => [["New York"], answer]),
   );
   expect([statusOf(evaluation, "f1"), statusOf(evaluation, "exact_match")]).toEqual(["fail", "fail"]);
-  const { data, message, table } = explanation(evaluation);
+  const { data, message } = explanation(evaluation);
   expect(data.kinds).toEqual({ different: 4, empty: 1, shorter: 1, wordier: 1 });
   expect(message).toContain("3 of them now say `I cannot say`");
-  expect(table.rows).toContainEqual(["`q3`", "`New York`", "`new york`", "`ˋ@allˋ # Hi`"]);
-  expect(table.rows).toContainEqual(["`q0`", "`New York`", "`new york`", "`New York City`"]);
+  expect(evaluation.changedRows[0]).toMatchObject({
+    id: "q0",
+    truth: "New York",
+    base: "new york",
+    head: "New York City",
+  });
 });
 
 test("the same references in another order or form are the same truth, and a new one is not", async () => {
@@ -41,7 +45,7 @@ test("the same references in another order or form are the same truth, and a new
 test("a missing answer is wrong even where the empty answer is right", async () => {
   const evaluation = await compare([[[], ""]], [[[], null]], { "missing-prediction": "wrong" });
   expect(evaluation.metrics.f1).toMatchObject({ base: 1, head: 0 });
-  expect(explanation(evaluation).table.rows).toEqual([["`q0`", "`(no answer)`", "`(empty)`", "`(missing)`"]]);
+  expect(evaluation.changedRows).toMatchObject([{ truth: "(no answer)", base: "(empty)", head: "(missing)" }]);
 });
 
 test("a column of empty references withholds the tick from a model that says nothing", async () => {

@@ -1,5 +1,6 @@
 import type { Scorer, TaskMetric, TaskRows, Totals } from "@predgate/core";
 import { recode, unpackSets } from "./sets.js";
+import { isAmong, listLabels, showLabels } from "./show.js";
 
 export const SUMS = ["f1", "exact", "wrong"];
 
@@ -25,7 +26,6 @@ export function scoreSets(rows: TaskRows, classes: string[]): Scorer {
   const truth = recode(unpackSets(rows.columns.label), classes);
   const predicted = recode(unpackSets(rows.columns.prediction), classes);
   const isPending = new Uint8Array(classes.length);
-  const list = (role: string, row: number): string => (rows.cell(role, row) as string[]).join(", ") || "(none)";
   return {
     score(row, tally) {
       const trueEnd = truth.offsets[row + 1]!;
@@ -52,10 +52,7 @@ export function scoreSets(rows: TaskRows, classes: string[]): Scorer {
       tally.add("wrong", wrong);
       return wrong;
     },
-    show: (row) => ({
-      truth: list("label", row),
-      output: rows.missing?.[row] ? "(missing)" : list("prediction", row),
-      text: (rows.cell("text", row) as string | null) || undefined,
-    }),
+    found: (row) => listLabels(rows, "prediction", row).filter(isAmong(listLabels(rows, "label", row))),
+    show: (row, { other }) => showLabels(rows, row, other),
   };
 }

@@ -1,10 +1,9 @@
-import { type Finding, formatCount, type Picked, plural, quote, quoteList } from "@predgate/core";
+import { type Finding, formatCount, type Picked, plural, quoteList } from "@predgate/core";
 import { findHits, ndcgAt, type Query } from "./metrics.js";
 import { isJudged, readQuery } from "./rows.js";
 
 const LISTED_QUERIES = 5;
 const LISTED_DOCUMENTS = 3;
-const SHOWN_LENGTH = 60;
 
 /** A relevant document of the base's top k that the PR ranks lower. `head` is `null` where it is not retrieved. */
 type Fall = { doc: string; base: number; head: number | null };
@@ -14,9 +13,8 @@ interface Loss {
   /** nDCG on each side. */
   base: number;
   head: number;
-  /** The documents that left the top k, and those that only moved down within it. */
+  /** The documents that left the top k. */
   fellOut: Fall[];
-  slipped: Fall[];
 }
 
 export const countQueries = (count: number): string => plural(count, "query", "queries");
@@ -33,15 +31,12 @@ export function noteUnjudged(count: number, ids?: string[]): Finding {
 }
 
 /** The highest grade first. */
-function findFalls(before: Query, after: Query, k: number): Pick<Loss, "fellOut" | "slipped"> {
+function findFalls(before: Query, after: Query, k: number): Fall[] {
   const ranks = new Map(after.found.map(({ doc, rank }) => [doc, rank]));
-  const moves = findHits(before, k)
+  return findHits(before, k)
     .sort((a, b) => b.grade - a.grade)
-    .map(({ doc, rank }) => ({ doc, base: rank, head: ranks.get(doc) ?? null }));
-  return {
-    fellOut: moves.filter(({ head }) => head === null || head > k),
-    slipped: moves.filter(({ base, head }) => head !== null && head > base && head <= k),
-  };
+    .map(({ doc, rank }) => ({ doc, base: rank, head: ranks.get(doc) ?? null }))
+    .filter(({ head }) => head === null || head > k);
 }
 
 /** The queries that lost nDCG or recall at `k`, the greatest loss of nDCG first. */
@@ -51,29 +46,9 @@ function findLosses(base: Query[], head: Query[], k: number): Loss[] {
     const before = base[position]!;
     const ndcg = { base: ndcgAt(before, k), head: ndcgAt(after, k) };
     const lostHits = findHits(after, k).length < findHits(before, k).length;
-    if (ndcg.head < ndcg.base || lostHits) losses.push({ position, ...ndcg, ...findFalls(before, after, k) });
+    if (ndcg.head < ndcg.base || lostHits) losses.push({ position, ...ndcg, fellOut: findFalls(before, after, k) });
   });
   return losses.sort((a, b) => b.base - b.head - (a.base - a.head));
-}
-
-function listFalls(falls: Fall[]): string {
-  const shown = falls.slice(0, LISTED_DOCUMENTS).map(({ doc, base, head }) => {
-    return `${quote(doc, SHOWN_LENGTH)} (${base} → ${head ?? "not retrieved"})`;
-  });
-  if (falls.length > shown.length) shown.push(`${formatCount(falls.length - shown.length)} more`);
-  return shown.join(", ");
-}
-
-function describeFalls({ fellOut, slipped }: Loss): string {
-  if (fellOut.length > 0) return listFalls(fellOut);
-  return slipped.length > 0 ? `None. Moved down: ${listFalls(slipped)}` : "None";
-}
-
-function nameQuery({ rows, picked, name }: Picked, position: number): string {
-  const id = name(position);
-  const text = rows.cell("query", picked[position]!);
-  if (!text || text === id) return quote(id, SHOWN_LENGTH);
-  return `${quote(id, SHOWN_LENGTH)} ${quote(String(text), SHOWN_LENGTH)}`;
 }
 
 function noteLosses(losses: Loss[], head: Picked, k: number): Finding {
@@ -85,7 +60,7 @@ function noteLosses(losses: Loss[], head: Picked, k: number): Finding {
   return {
     code: "queries-lost",
     severity: "notice",
-    title: `Queries that lost most in the top ${k}`,
+    title: `Losses in the top ${k}`,
     message: `${countQueries(losses.length)} lost nDCG or recall, and there ${fell}${retrieved}.`,
     data: {
       k,
@@ -98,16 +73,12 @@ function noteLosses(losses: Loss[], head: Picked, k: number): Finding {
         fellOut: loss.fellOut.slice(0, LISTED_DOCUMENTS),
       })),
     },
-    table: {
-      columns: ["Query", `Base nDCG@${k}`, `PR nDCG@${k}`, `Fell out of the top ${k} (rank)`],
-      rows: worst.map((loss) => [nameQuery(head, loss.position), loss.base, loss.head, describeFalls(loss)]),
-    },
   };
 }
 
 const readQueries = ({ rows, picked }: Picked): Query[] => Array.from(picked, (row) => readQuery(rows, row));
 
-/** Names the queries that lost most at the first cut-off, and at any other that a relevant document fell out of. */
+/** Counts the queries that lost at the first cut-off, and at any other that a relevant document fell out of. */
 export function explainLosses(base: Picked, head: Picked, cutoffs: number[]): Finding[] {
   const before = readQueries(base);
   const after = readQueries(head);

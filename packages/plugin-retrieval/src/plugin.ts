@@ -4,8 +4,8 @@ import { explainLosses, explainNothingFound, explainUnjudged } from "./explain.j
 import { gatherQueries } from "./files/gather.js";
 import {
   averagePrecision,
+  findHits,
   hitAt,
-  isRelevant,
   ndcgAt,
   parseCutoffs,
   precisionAt,
@@ -15,15 +15,8 @@ import {
 } from "./metrics.js";
 import { numberRanks } from "./ranking.js";
 import { recogniseRetrieval } from "./recognise.js";
-import {
-  isJudged,
-  JUDGEMENTS_SHAPE,
-  packJudgements,
-  RANKING_SHAPE,
-  readJudgements,
-  readQuery,
-  readRanking,
-} from "./rows.js";
+import { isJudged, JUDGEMENTS_SHAPE, packJudgements, RANKING_SHAPE, readQuery } from "./rows.js";
+import { showQuery } from "./show.js";
 
 /** A metric that is a mean over the judged queries. */
 interface QueryMetric {
@@ -31,6 +24,8 @@ interface QueryMetric {
   title: string;
   gated?: boolean;
   shown?: boolean;
+  /** How far down the ranking it looks. */
+  k: number;
   score(query: Query): number;
 }
 
@@ -42,11 +37,9 @@ const AT_CUTOFF = [
 ];
 
 const UNCUT: QueryMetric[] = [
-  { id: "mrr", title: "MRR", shown: true, score: reciprocalRank },
-  { id: "map", title: "MAP", shown: true, score: averagePrecision },
+  { id: "mrr", title: "MRR", shown: true, k: Infinity, score: reciprocalRank },
+  { id: "map", title: "MAP", shown: true, k: Infinity, score: averagePrecision },
 ];
-
-const SHOWN_DOCUMENTS = 3;
 
 function listMetrics(cutoffs: number[]): QueryMetric[] {
   const first = cutoffs[0]!;
@@ -55,6 +48,7 @@ function listMetrics(cutoffs: number[]): QueryMetric[] {
     title: `${title}@${first}`,
     gated,
     shown: true,
+    k: first,
     score: (query: Query) => at(query, first),
   }));
   const atEach = cutoffs.flatMap((k) =>
@@ -62,27 +56,15 @@ function listMetrics(cutoffs: number[]): QueryMetric[] {
       id: `${id}_at_${k}`,
       title: `${title}@${k}`,
       shown: gated && k !== first,
+      k,
       score: (query: Query) => at(query, k),
     })),
   );
   return [...atFirst, ...UNCUT, ...atEach];
 }
 
-function toTaskMetric({ score: _, ...metric }: QueryMetric): TaskMetric {
+function toTaskMetric({ score: _score, k: _k, ...metric }: QueryMetric): TaskMetric {
   return { ...metric, better: "higher", fromTotals: ({ sums, rows }) => sums[metric.id]! / rows };
-}
-
-function listDocuments(docs: string[]): string {
-  const shown = docs.slice(0, SHOWN_DOCUMENTS).join(", ");
-  return docs.length > SHOWN_DOCUMENTS ? `${shown}, …` : shown || "(none)";
-}
-
-function showQuery(rows: TaskRows, row: number): { truth: string; output: string; text?: string } {
-  const relevant = [...readJudgements(rows, row)].filter(([, grade]) => isRelevant(grade));
-  const truth = listDocuments(relevant.sort((a, b) => b[1] - a[1]).map(([doc]) => doc));
-  const output = listDocuments(readRanking(rows, row).map(({ doc }) => doc));
-  const text = rows.cell("query", row);
-  return text ? { truth, output, text: String(text) } : { truth, output };
 }
 
 function setUp(cutoffs: number[]): TaskSetup {
@@ -94,7 +76,9 @@ function setUp(cutoffs: number[]): TaskSetup {
       return query.ideal.length > 0 ? 1 - ndcgAt(query, cutoffs[0]!) : 0;
     },
     leavesOut: (row) => !isJudged(rows, row),
-    show: (row) => showQuery(rows, row),
+    found: (row) => findHits(readQuery(rows, row), cutoffs[0]!).map(({ doc }) => doc),
+    show: (row, beside) =>
+      showQuery(rows, row, metrics.find(({ id }) => id === beside.metric)?.k ?? cutoffs[0]!, beside),
   });
   return {
     sums: metrics.map(({ id }) => id),

@@ -89,7 +89,7 @@ describe("a comparison", () => {
   test("names the queries that lost most, and the documents that fell out of each top k", async () => {
     const ranking = (query, docs) => docs.map((doc, at) => `${query} Q0 ${doc} 0 ${-at} x`);
     const others = Array.from({ length: 30 }, (_, at) => `other${at}`);
-    const { findings, metrics } = await run(
+    const { findings, metrics, changedRows } = await run(
       {
         base: lines(...ranking("small", ["a", "b"]), ...ranking("large", ["a", "b"])),
         head: lines(...ranking("small", ["b", "a"]), ...ranking("large", [...others, "a"])),
@@ -98,10 +98,18 @@ describe("a comparison", () => {
       { "task-options": { k: [2, 100] } },
     );
     const [top2, top100] = findings.filter(({ code }) => code === "queries-lost");
-    expect(top2.table.rows.map((row) => [row[0], row[3]])).toEqual([
-      ["`large`", "`a` (1 → 31), `b` (2 → not retrieved)"],
-      ["`small`", "None. Moved down: `a` (1 → 2)"],
-    ]);
+    expect(top2.data.queries.map(({ id }) => id)).toEqual(["large", "small"]);
+    expect(changedRows[0]).toMatchObject({
+      id: "large",
+      base: "a (rank 1), b (rank 2)",
+      head: "a (rank 31), b (not retrieved); first is other0",
+      marks: {
+        head: [
+          [0, 11, "worse"],
+          [13, 30, "worse"],
+        ],
+      },
+    });
     expect(top100.data).toMatchObject({ k: 100, fellOut: 1 });
     expect([metrics.recall.head, metrics.recall_at_100.head]).toEqual([0.5, 0.75]);
   });

@@ -171,7 +171,8 @@ export const explainMistakes: NonNullable<TaskSetup["explain"]> = ({ base, head,
       severity: "notice",
       title: base ? "Entities that broke" : "Examples of mistakes",
       message: base ? causes.join(" ") : `Most mistakes are on ${quote(worse[0]!.type)}.`,
-      table: showExamples(examples, head),
+      // With paired sides, the changed rows are the examples.
+      ...(!(base && paired) && { table: showExamples(examples, head) }),
     });
   }
   return [...findings, countByType(types, base !== null)];

@@ -1,5 +1,6 @@
 import type { Scorer, TaskRows } from "@predgate/core";
-import { matchSpans, type Span, unpackSpans } from "./spans.js";
+import { keyOf, showSpans } from "./show.js";
+import { matchSpans, unpackSpans } from "./spans.js";
 import { readText } from "./text.js";
 
 /** A row's loss is how many true entities it fails to find, plus how many false ones it predicts. */
@@ -15,13 +16,13 @@ export function scoreSpans(rows: TaskRows, classes: string[]): Scorer {
       for (const { label } of extra) tally.count(positions.get(label)!, 0, 1, 0);
       return Math.max(unfound.length + extra.length, rows.missing?.[row] ?? 0);
     },
-    show(row) {
-      const { whole, describe } = readText(rows, row);
-      const list = (spans: Span[]): string => spans.map(describe).join(", ") || "(none)";
-      // The mistakes come first, since a report cuts a long list.
-      const { hits, unfound, extra } = matchSpans(truth.list(row), predicted.list(row));
-      const output = rows.missing?.[row] ? "(missing)" : list([...extra, ...hits]);
-      return { truth: list([...unfound, ...hits]), output, text: whole || undefined };
+    found: (row) => matchSpans(truth.list(row), predicted.list(row)).hits.map(keyOf),
+    show(row, { other }) {
+      const [expected, own] = [truth.list(row), predicted.list(row)];
+      // With one side only, the truth stands for the other, so that every mistake is marked.
+      const others = other ? unpackSpans(other.rows.columns.prediction).list(other.row) : expected;
+      const shown = showSpans(readText(rows, row), expected, own, others);
+      return rows.missing?.[row] ? { ...shown, output: "(missing)" } : shown;
     },
   };
 }

@@ -33,13 +33,13 @@ export function applyMarks(text: string, marks: TextMark[] = []): Stretch[] {
   return joinAlike([...stretches, { text: text.slice(done) }]);
 }
 
-/** Joins neighbours with the same mark, also across the white space between two marked words. */
-function joinAlike(stretches: Stretch[]): Stretch[] {
+/** Joins neighbours with the same mark, also across a gap between two that holds only such `filler`. */
+function joinAlike(stretches: Stretch[], filler = /^\s*$/): Stretch[] {
   const joined: Stretch[] = [];
   for (const stretch of stretches) {
     if (stretch.text === "" && !stretch.mark) continue;
     const gap = joined.at(-1);
-    const bridges = stretch.mark && joined.at(-2)?.mark === stretch.mark && !gap!.mark && gap!.text.trim() === "";
+    const bridges = stretch.mark && joined.at(-2)?.mark === stretch.mark && !gap!.mark && filler.test(gap!.text);
     const text = (bridges ? joined.pop()!.text : "") + stretch.text;
     const last = joined.at(-1);
     if (last && last.mark === stretch.mark) last.text += text;
@@ -102,7 +102,10 @@ export function cutAround(stretches: Stretch[], limit: number): Stretch[] {
     kept.push({ text: short, mark });
     spare -= short.length;
   }
-  return joinAlike(kept.map(({ text, mark }) => (text.trim() === "" ? { text } : { text, mark })));
+  return joinAlike(
+    kept.map(({ text, mark }) => (text.trim() === "" ? { text } : { text, mark })),
+    /^[\s,]*$/,
+  );
 }
 
 /** Marked stretches as words, each with whether a space stands before it. */

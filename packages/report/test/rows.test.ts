@@ -34,14 +34,14 @@ test("a measure has no expected value, and an empty answer is shown as empty", (
   expect(tablesIn(beforeFolds(answers({ changedRows: [answer("a", { head: "" })] })))[1][1].at(-1)).toBe('""');
 });
 
-test("a task's own table explains a failure above the folds, before the rows", () => {
+test("a task's own table explains a failure above the folds, after the rows", () => {
   const table = { columns: ["Query", "Lost"], rows: times(8, (index) => [`\`query ${index}\``, index]) };
   const findings = [{ code: "any", severity: "notice", title: "Queries", message: "These lost most.", table }];
   const evaluation = answers({ findings, changedRows: [answer("a")] });
   expect(tablesIn(beforeFolds(evaluation)).map((rows) => [rows[0][0], rows.length])).toEqual([
     ["Metric", 4],
-    ["Query", 6],
     ["Row", 2],
+    ["Query", 6],
   ]);
   expect(renderMarkdown(one(evaluation))).toContain("query 7");
   expect(beforeFolds({ ...evaluation, gates: passing().gates })).not.toContain("query 0");

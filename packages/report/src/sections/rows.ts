@@ -130,7 +130,7 @@ function explorer(view: View): Explorer[] {
 function explainMarks(rows: Row[], { format }: View): Block[] {
   const hasTones = format === "page" && rows.some(({ marks }) => marks);
   return hasTones
-    ? [note("Red marks what is lost or wrong, green what is gained, and amber any other difference.")]
+    ? [note("Red marks what is wrong or lost, green what only that side has right, and dots any other difference.")]
     : [];
 }
 
@@ -152,9 +152,9 @@ export function changedRows(view: View, leadWithExamples: boolean): Split {
     const make = () => [...explorer(view), ...explainMarks(listed, view)];
     return { open: [], folded: foldIfShown(view, `Changed rows${order}`, "reference", make) };
   }
-  // A bare label says no more than the sentence on mistakes has.
+  // A bare label or number says no more than the sentences on mistakes and errors do.
   const tellsMore = listed.some(({ shown, values }) => shown || values);
-  const leads = leadWithExamples && (tellsMore || !hasSingleLabels(evaluation));
+  const leads = leadWithExamples && (tellsMore || !hasPlainTruth(evaluation));
   const examples = leads ? listed.slice(0, OPEN_ROWS).filter(gotWorse) : [];
   const rest = listed.filter((row) => !examples.includes(row));
   const title = `${examples.length > 0 ? "More changed rows" : "Changed rows"}${order}`;
