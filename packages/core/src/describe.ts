@@ -4,6 +4,7 @@ import { isInputError } from "./error.js";
 import { describeAddedRows } from "./evidence/added-rows.js";
 import { findChangedRows, findWorstRows } from "./evidence/changed-rows.js";
 import { shareRows } from "./evidence/compared-rows.js";
+import { findImplausibleGains } from "./evidence/implausible-gain.js";
 import { markInherited } from "./evidence/inherited.js";
 import { changesTestSet, measureWhole } from "./evidence/new-test-set.js";
 import { findingsOf } from "./evidence/plugins.js";
@@ -12,6 +13,7 @@ import { readerFindings } from "./evidence/reader-findings.js";
 import { measureTables } from "./evidence/tables.js";
 import { findUngatedDrops } from "./evidence/ungated-drops.js";
 import { describeUnreadChanges } from "./evidence/unread-change.js";
+import { withholdError, withholdFindings, withholdRows } from "./evidence/withhold.js";
 import type { Finding } from "./finding.js";
 import type { AcceptEntry } from "./gates/accept.js";
 import { gateAdvice } from "./gates/advice.js";
@@ -25,6 +27,7 @@ import type { DiagnoseContext, Plugin } from "./plugin.js";
 import { judgeTestSet, type Prepared, prepare } from "./prepare.js";
 import { type Assumed, type Evaluation, emptyEvaluation, type Gate } from "./result.js";
 import type { AnySide } from "./rows/side.js";
+import { refuseUndirectedCost } from "./tasks/measures/gauge.js";
 
 export interface EvaluationOptions extends Rules {
   /** Default `default`. */
@@ -127,7 +130,7 @@ async function findInBase(side: AnySide, options: EvaluationOptions): Promise<Fi
   }
 }
 
-export async function describe(prepared: Prepared, options: EvaluationOptions): Promise<Evaluation> {
+async function assemble(prepared: Prepared, options: EvaluationOptions): Promise<Evaluation> {
   const { pairing, compared, whole } = prepared;
   const { task } = compared;
   const tables = measureTables(
@@ -137,6 +140,8 @@ export async function describe(prepared: Prepared, options: EvaluationOptions): 
   const judged = judgeMetrics(options, compared, whole);
   const testSet = pairing && judgeTestSet(prepared, options);
   const { unread, unchanged } = pairing ? await compareWholeFiles(prepared) : { unread: [], unchanged: false };
+  // Predictions that are unchanged pass in either direction, so the PR that sets it can merge.
+  if (!unchanged) refuseUndirectedCost(options.measures);
   const evaluation: Evaluation = {
     ...emptyEvaluation(options.name ?? "default", pairing ? "compared" : "single"),
     ...tables,
@@ -158,12 +163,18 @@ export async function describe(prepared: Prepared, options: EvaluationOptions): 
     ...describeAddedRows(pairing, compared),
     ...(evaluation.unchanged ? [] : findUngatedDrops(compared, judged)),
     ...describeUnreadChanges(unread, pairing),
+    ...(unchanged ? [] : findImplausibleGains(compared)),
     ...gateAdvice(judged, options),
   ];
+  const { withhold, explore } = options;
+  const sides = [prepared.base?.side ?? [], prepared.head.side].flat();
+  const hide = (own: Finding[]) => (withhold ? withholdFindings(own, sides, whole, withhold) : own);
+  const diagnosed = await diagnose(prepared, evaluation, judged, options);
   const ofFiles = [
-    ...readerFindings(prepared.base?.side.predictions, prepared.head.side.predictions),
-    ...(task.findings?.(compared, whole, evaluation) ?? []),
-    ...(await diagnose(prepared, evaluation, judged, options)),
+    ...hide(readerFindings(prepared.base?.side.predictions, prepared.head.side.predictions)),
+    ...hide(task.findings?.(compared, whole, evaluation) ?? []),
+    // A plugin sees no text of a row, unless it may search columns that no setting names.
+    ...(explore === true ? hide(diagnosed) : diagnosed),
   ];
   const findings = [
     ...(ofComparison ?? []),
@@ -171,4 +182,13 @@ export async function describe(prepared: Prepared, options: EvaluationOptions): 
     ...(evaluation.unchanged ? [] : detectableFinding(detectableDrops(evaluation))),
   ];
   return { ...evaluation, ...task.describe?.(compared, findings), findings };
+}
+
+export async function describe(prepared: Prepared, options: EvaluationOptions): Promise<Evaluation> {
+  const { withhold } = options;
+  if (!withhold) return assemble(prepared, options);
+  const evaluation = await assemble(prepared, options).catch((error) => {
+    throw /^Plugin /.test(error?.message) ? withholdError(error, withhold.vocabulary) : error;
+  });
+  return withholdRows(evaluation, prepared.whole);
 }

@@ -2,6 +2,7 @@
 export { judgeSides, judgeWithoutBase, type MetricGate, metricGatesOnly } from "./compare.js";
 export { listDescribing } from "./evidence/compared-rows.js";
 export { changesTestSet, measureWhole } from "./evidence/new-test-set.js";
+export { withholdError } from "./evidence/withhold.js";
 export { type Judgement, type Pin, settle } from "./gates/accept.js";
 export { appliesToEither } from "./gates/resolve.js";
 export { allowance, isWorse } from "./gates/rules.js";

@@ -1,8 +1,10 @@
 // From files to the rows that are measured: bind the task, pick the split and the runs, and pair the sides.
 
 import { InputError } from "./error.js";
+import { withholdError } from "./evidence/withhold.js";
 import { parseSlice, type Rules } from "./gates/rules.js";
 import type { BoundTask } from "./measure/bound-task.js";
+import { faceAgainstMove } from "./measure/either-way.js";
 import { classSupport, makeScope, positionsByValue, type Scope } from "./measure/scope.js";
 import { classesInTruth, plainTotals } from "./measure/totals.js";
 import { FEWEST_RUNS } from "./noise/intervals.js";
@@ -72,11 +74,34 @@ function listInputs(files: AnyPredictions[], { inputColumns = [] }: Rules): (Col
     : files.map(({ inputs, length }) => names.map((name) => inputs?.[name] ?? empty(length)));
 }
 
-export function prepare(baseSide: AnySide | null, headSide: AnySide, rules: Rules & { plugins?: Plugin[] }): Prepared {
+/** Scripts that put no space between words count by their length. */
+const SEVERAL_WORDS = /\s|.{65}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{6}/u;
+
+/** Makes `idAt` give a row's number for a guessed id, and a hash for an id that is really a text or an address. */
+function withholdIds(side: AnySide, { withhold }: Rules): AnySide {
+  if (!withhold) return side;
+  const { ids, guessedIds } = side.predictions;
+  const hides = withhold.namesIds ? SEVERAL_WORDS : new RegExp(`@|${SEVERAL_WORDS.source}`, "u");
+  const hidden = { ids: ids && { ...ids, hides }, guessedIds: guessedIds && { ...guessedIds, hides: "all" } };
+  return { ...side, predictions: { ...side.predictions, ...hidden } } as AnySide;
+}
+
+/** A task's own errors may quote the cells that it is given. */
+function bindPrivately(sides: AnySide[], rules: Rules): BoundTask {
+  try {
+    return bindTask(sides, rules);
+  } catch (error) {
+    const mayQuote = !rules.withhold || sides[0]!.predictions.kind !== "task";
+    throw mayQuote ? error : withholdError(error, rules.withhold!.vocabulary);
+  }
+}
+
+export function prepare(before: AnySide | null, after: AnySide, rules: Rules & { plugins?: Plugin[] }): Prepared {
+  const [baseSide, headSide] = [before && withholdIds(before, rules), withholdIds(after, rules)];
   const sides = baseSide ? [baseSide, headSide] : [headSide];
   const empty = sides.find(({ predictions }) => predictions.length === 0)?.predictions;
   if (empty) throw new InputError(`${quote(empty.source)} holds no rows.`, { file: empty.source });
-  const task = bindTask(sides, rules);
+  const task = bindPrivately(sides, rules);
   // The PR pairs by the column that the base's ids are from, if it has that.
   const prefersGuess = !sides[0]!.predictions.ids;
   const pairingIds = ({ ids, guessedIds }: AnyPredictions): Ids | null =>
@@ -105,6 +130,7 @@ export function prepare(baseSide: AnySide | null, headSide: AnySide, rules: Rule
     head: isGuessed(headSide.predictions),
   });
   const compared = makeScope(task, pairing.compared);
+  task.gauges = task.gauges.map((gauge) => faceAgainstMove(gauge, compared));
   return {
     base,
     head,

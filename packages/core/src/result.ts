@@ -174,6 +174,8 @@ export interface Assumed {
   pairing?: "id" | "position" | "unpaired";
   runs?: { base: number; head: number };
   noise?: "none" | "rows" | "runs";
+  /** `false` where the text of rows is withheld. */
+  quote?: false;
   /** The config file that was read, or where an `accept` entry would go. */
   config?: string;
   /** The flags or Action inputs, which apply to both sides. */

@@ -27,7 +27,7 @@ export function coreRules(settings: Settings): Rules {
     gates: gates?.map(({ slice, ...gate }, at) => (slice === undefined ? gate : { ...gate, slice: ofGates[at] })),
     inputColumns: asList(settings["input-column"]),
     taskOptions: settings["task-options"],
-    measures: measures && mapValues(measures, ({ aggregate, better }) => ({ aggregate, better })),
+    measures: measures && mapValues(measures, ({ aggregate, better, column }) => ({ aggregate, better, column })),
     damage: settings.damage,
     maxDropped: asShare(settings["max-dropped"]),
     maxRelabelled: asShare(settings["max-relabelled"]),

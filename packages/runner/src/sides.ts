@@ -1,4 +1,5 @@
 import type { TaskDefinition } from "@predgate/core";
+import { withholdError } from "@predgate/core/internal";
 import type { FileRef } from "@predgate/readers";
 import {
   type OpenedPredictions,
@@ -7,6 +8,7 @@ import {
   type RowOptions,
 } from "@predgate/readers/internal";
 import { readOptions, taskSettings } from "./options.js";
+import { listVocabulary } from "./quoting.js";
 import { optionsFromBase } from "./readings/one-reading.js";
 import type { ReadSide } from "./readings/side.js";
 import type { Settings } from "./settings/schema.js";
@@ -43,8 +45,7 @@ export function toSide({ settings }: Source, opened: OpenedPredictions): AnySide
   return { predictions: opened.predictions, threshold, more: opened.more, opened };
 }
 
-/** Reads one side, in the way of `base` if that has been read. With no `task`, a row holds one label or one number. */
-export async function readSide(
+async function openSide(
   source: Source,
   { onProgress }: Workspace,
   task: TaskDefinition | null,
@@ -58,4 +59,22 @@ export async function readSide(
       : toSide(source, await openPredictions(rows, options));
   if (!settings.harness) return open(file);
   return (await import("./plugins/harness.js")).readHarness(settings, file, base?.variants, open);
+}
+
+/** Reads one side, in the way of `base` if that has been read. With no `task`, a row holds one label or one number. */
+export async function readSide(
+  source: Source,
+  workspace: Workspace,
+  task: TaskDefinition | null,
+  base?: AnySide,
+): Promise<AnySide> {
+  const { predictions, truth, settings, onGap } = source;
+  if (settings.quote !== false) return openSide(source, workspace, task, base);
+  const known = [...listVocabulary(settings, task), predictions.name, truth?.name ?? ""];
+  const quietly: Source["onGap"] = onGap && ((gap) => onGap({ ...gap, error: withholdError(gap.error, known) }));
+  const side = await openSide({ ...source, onGap: quietly }, workspace, task, base).catch((error) => {
+    throw withholdError(error, known);
+  });
+  withholdError(side.opened?.scoreGap, known);
+  return side;
 }

@@ -25,6 +25,16 @@ export interface MeasureRule {
   aggregate?: string;
   /** Default `higher`. Under `same`, a change in either direction counts as worse. */
   better?: "higher" | "lower" | "same";
+  /** Its column's name, where that is not its id. */
+  column?: string;
+}
+
+/** What the setting `quote: false` leaves public, beside the names of columns, the truth's classes and the slices. */
+export interface Withholding {
+  /** The settings, and the other words of predgate's own. */
+  vocabulary: string[];
+  /** Whether `id-column` names the ids. */
+  namesIds: boolean;
 }
 
 /** What is measured, and what fails. */
@@ -43,6 +53,8 @@ export interface Rules extends ClassSettings {
   measures?: Record<string, MeasureRule>;
   /** The share of the base's rows, from 0 to 1, that the PR may drop. Default 0. */
   maxDropped?: number;
+  /** Set where the files are private, so that no cell of theirs may be quoted. */
+  withhold?: Withholding;
   /** The share whose truth it may change. Default 0. */
   maxRelabelled?: number;
   /** What a part that is clearly worse than the rest does. Default `fail`. */

@@ -58,6 +58,8 @@ export interface Gauge {
   id: string;
   title: string;
   better: "higher" | "lower";
+  /** Whether a move in either direction is worse. `better` is then the direction against which it moved. */
+  eitherWay?: boolean;
   /** The size of its range, where that is not 1. */
   scale?: number;
   gated?: boolean;

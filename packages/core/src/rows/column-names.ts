@@ -45,4 +45,4 @@ export const namesMoment = (name: string): boolean => /\b(?:timestamp|ts|time|at
 
 /** Whether a key or header reads as a name. One such as `MRN-48007` or an address is data. */
 export const readsAsName = (key: string): boolean =>
-  /^[\p{L}_.][\p{L}\p{N}_. -]{0,59}$/u.test(key) && !/\d{3}/.test(key);
+  /^[\p{L}_.][\p{L}\p{N}_. -]{0,59}$/u.test(key) && !/\d{3}|(?: .*){3}/.test(key);

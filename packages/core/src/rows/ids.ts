@@ -1,10 +1,12 @@
-import { hashBytes } from "./hash.js";
+import { hashBytes, shortHash } from "./hash.js";
 import { sortByKeys } from "./radix.js";
 
 /** Row ids as packed UTF-8: id `i` is `bytes[offsets[i]..offsets[i + 1])`. Ten million strings would fill the heap. */
 export interface Ids {
   bytes: Uint8Array;
   offsets: Uint32Array;
+  /** For a private file: the ids that `idAt` gives a hash for, or `all`, for which it gives the row's number. */
+  hides?: RegExp | "all";
 }
 
 const decoder = new TextDecoder();
@@ -21,8 +23,10 @@ export function packIds(texts: readonly string[]): Ids {
 }
 
 /** The id of one row, as text. */
-export function idAt({ bytes, offsets }: Ids, row: number): string {
-  return decoder.decode(bytes.subarray(offsets[row], offsets[row + 1]));
+export function idAt({ bytes, offsets, hides }: Ids, row: number): string {
+  if (hides === "all") return `row ${row + 1}`;
+  const id = decoder.decode(bytes.subarray(offsets[row], offsets[row + 1]));
+  return hides?.test(id) ? shortHash(id) : id;
 }
 
 /** The ids of the given rows, in that order. */
@@ -35,7 +39,7 @@ export function takeIds(ids: Ids, rows: Int32Array): Ids {
   for (let i = 0, to = 0; i < rows.length; i++) {
     for (let from = ids.offsets[rows[i]!]!; to < offsets[i + 1]!; ) bytes[to++] = ids.bytes[from++]!;
   }
-  return { bytes, offsets };
+  return { ...ids, bytes, offsets };
 }
 
 export function sameId(a: Ids, rowA: number, b: Ids, rowB: number): boolean {

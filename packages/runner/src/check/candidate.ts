@@ -1,7 +1,8 @@
 import { InputError, quote } from "@predgate/core";
 import { readTable } from "@predgate/readers";
-import { isTracked } from "../git/index.js";
+import { areTracked } from "../git/index.js";
 import { withOverrides } from "../settings/overrides.js";
+import type { Settings } from "../settings/schema.js";
 import type { Source } from "../sides.js";
 import { baseFile, type Context, headFile } from "../versions/locate.js";
 import type { Run } from "../versions/rules.js";
@@ -18,6 +19,18 @@ export interface Candidate {
   run: Run;
 }
 
+/** Every file of rows that either commit's settings name. */
+function listFiles({ base, head }: Match, overrides: Settings): string[] {
+  const sides = [base, head].map((own) => withOverrides(own ?? {}, overrides));
+  const names = sides.flatMap(({ predictions, truth, baseline, reference }) => [
+    predictions,
+    truth,
+    baseline,
+    reference,
+  ]);
+  return [...new Set(names)].filter((name) => name !== undefined);
+}
+
 export async function openCandidate(context: Context, configs: Configs, match: Match): Promise<Candidate> {
   const { overrides, repo } = context;
   const settings = withOverrides(match.head ?? {}, overrides);
@@ -30,11 +43,14 @@ export async function openCandidate(context: Context, configs: Configs, match: M
     truth: truth === undefined ? undefined : await headFile(context, truth, overrides.truth !== undefined),
     settings,
   };
+  const isPublic = !context.artifact && (await areTracked(repo, listFiles(match, overrides)));
+  const asked = match.head?.quote === false ? false : (overrides.quote ?? (match.base ?? match.head)?.quote);
   const run: Run = {
     workspace: context,
     name: match.name,
-    // `explore` quotes values, which readers of the report can already see only if git tracks them.
-    explore: (await isTracked(repo, predictions)) && (truth === undefined || (await isTracked(repo, truth))),
+    quote: asked ?? isPublic,
+    // The search is of little use where it may not quote the values that it finds.
+    explore: asked || (await areTracked(repo, [predictions, truth ?? []].flat())),
     readTable: async (path, side) => {
       if (side === "head") return readTable(await headFile(context, path));
       return baseFile(context, path)

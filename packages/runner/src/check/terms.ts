@@ -51,7 +51,9 @@ export async function settleTerms(candidate: Candidate): Promise<Terms> {
   const pinned = (overrides.baseline ?? own.baseline) !== undefined;
   const isRule = (key: Key): boolean => !DESCRIBING.includes(key);
   const binding = keys.filter((key) => isRule(key) || (pinned && key !== "predictions" && key !== "show"));
-  const pending = binding.filter((key) => !isDeepStrictEqual(base[key], own[key]));
+  // A PR's `quote: false` applies at once.
+  const waits = (key: Key): boolean => key !== "quote" || own.quote !== false;
+  const pending = binding.filter((key) => waits(key) && !isDeepStrictEqual(base[key], own[key]));
   return {
     base: withOverrides(base, overrides),
     head: withOverrides({ ...only(own, DESCRIBING), ...without(base, DESCRIBING) }, overrides),

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { realpath } from "node:fs/promises";
+import { realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { git, records } from "./command.js";
 import { fromTreePath, type Repository, toTreePath } from "./repository.js";
@@ -8,6 +8,20 @@ import { fromTreePath, type Repository, toTreePath } from "./repository.js";
 export async function isTracked(repo: Repository, path: string): Promise<boolean> {
   const treePath = toTreePath(repo, await realpath(resolve(repo.directory, path)).catch(() => path));
   return treePath !== null && (await git(repo, ["ls-files", "-z", "--recurse-submodules", "--", treePath])) !== "";
+}
+
+/** Whether git tracks all that lies at these paths, so that anyone who can read the repository can read that too. */
+export async function areTracked(repo: Repository, paths: string[]): Promise<boolean> {
+  for (const path of paths) {
+    const real = await realpath(resolve(repo.directory, path)).catch(() => null);
+    if (real === null) continue;
+    const treePath = toTreePath(repo, real);
+    if (treePath === null || !(await isTracked(repo, path))) return false;
+    if (!(await stat(real)).isDirectory()) continue;
+    // A folder may hold a tracked `.gitkeep` beside parts that CI makes.
+    if ((await git(repo, ["ls-files", "-z", "--others", "--exclude=[._]*", "--", treePath])) !== "") return false;
+  }
+  return true;
 }
 
 /** A commit, and a later one in place of the working tree. */

@@ -1,4 +1,4 @@
-export { changedPaths, findOldPath, isTracked, listRemovals, type Removal } from "./changes.js";
+export { areTracked, changedPaths, findOldPath, isTracked, listRemovals, type Removal } from "./changes.js";
 export { describeHead, localCommit, parentsOf, resolveCommit } from "./commits.js";
 export { confine } from "./confine.js";
 export { exportPath, hasPath } from "./export.js";

@@ -2,6 +2,7 @@ import type { EvaluationOptions, Plugin, TaskDefinition } from "@predgate/core";
 import { coreRules } from "../options.js";
 import { loadPlugins } from "../plugins/load.js";
 import { findTask } from "../plugins/task.js";
+import { listVocabulary } from "../quoting.js";
 import { asList } from "../settings/roles.js";
 import type { Settings } from "../settings/schema.js";
 import type { Workspace } from "../workspace.js";
@@ -11,6 +12,8 @@ export interface Run extends Pick<EvaluationOptions, "name" | "accept" | "readTa
   workspace: Workspace;
   /** Whether `explore` is on where the settings do not say. */
   explore?: boolean;
+  /** Whether rows may be quoted, whatever the settings of any one commit say. */
+  quote?: boolean;
 }
 
 /** One config's rules for an evaluation, ready to be applied to any version of its predictions. */
@@ -34,15 +37,19 @@ function sharePlugins(settings: Settings, workspace: Workspace): Promise<Plugin[
 }
 
 /** Loads the plugins and finds the task, so that a slip in the settings is an error before any file is read. */
-export async function setUpRules(settings: Settings, { workspace, explore, ...identity }: Run): Promise<Rules> {
+export async function setUpRules(given: Settings, { workspace, explore, quote, ...identity }: Run): Promise<Rules> {
+  const settings = quote === undefined ? given : { ...given, quote };
   const plugins = await sharePlugins(settings, workspace);
+  const task = findTask(settings, plugins);
+  const namesIds = Boolean(settings["id-column"]);
   const asked = settings.explore ?? explore;
   const options = {
     ...coreRules(settings),
     ...identity,
     plugins,
+    withhold: settings.quote === false ? { vocabulary: listVocabulary(settings, task), namesIds } : undefined,
     show: asList(settings.show ?? (settings.harness && settings.quote !== false ? ["output", "reason"] : [])),
     explore: typeof asked === "string" ? [asked] : asked,
   };
-  return { settings, task: findTask(settings, plugins), options, workspace };
+  return { settings, task, options, workspace };
 }

@@ -8,12 +8,13 @@ import { SUM, slotFor } from "../../measure/slots.js";
 import { stableSum } from "../../measure/sum.js";
 import type { Ledger } from "../../measure/totals.js";
 import type { Column } from "../../rows/column.js";
+import { namesCost } from "../../rows/column-names.js";
 import { cellComparer } from "../../rows/compare-cells.js";
 import { scoredCount } from "../../rows/rows.js";
 import { quote } from "../../wording.js";
 import { fromPercentile, UNSCORED } from "./percentile.js";
 
-const numbersIn = (column: Column): Float64Array =>
+export const numbersIn = (column: Column): Float64Array =>
   ((column.type === "lists" ? column.items : column) as Column & { type: "numbers" }).values;
 
 /** A row's value: the mean of its repeats. NaN if it was skipped. */
@@ -56,6 +57,17 @@ function percentileShare(id: string, aggregate: string): number {
   throw new InputError(`The measure ${quote(id)} has the aggregate ${quote(aggregate)}. ${choices}`);
 }
 
+/** A measure is better when higher by default, but a cost must say so: by default it would be gated upwards. */
+export function refuseUndirectedCost(measures: Record<string, MeasureRule> = {}): void {
+  for (const [id, { better, column = id }] of Object.entries(measures)) {
+    if (better !== undefined || !(namesCost(id) || namesCost(column))) continue;
+    throw new InputError(
+      `The measure ${quote(id)} has the name of a cost, and no direction. Give it \`better: lower\`, \`higher\` or ` +
+        `\`same\`, or on the command line ${quote(`--measure ${column}:lower`)}.`,
+    );
+  }
+}
+
 /** `columns` holds the measure's column of each side. */
 export function measureGauge(
   id: string,
@@ -66,6 +78,7 @@ export function measureGauge(
     id,
     title: id,
     better: better === "lower" ? better : ("higher" as const),
+    eitherWay: better === "same",
     gated: true,
     shown: true,
     applies: () => true,

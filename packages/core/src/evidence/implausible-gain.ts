@@ -1,0 +1,77 @@
+// A gain can be too good to be true: the truth has leaked into the predictions, or a measure has changed its meaning.
+import type { Finding } from "../finding.js";
+import type { Gauge } from "../measure/gauge.js";
+import { measureChange, type Scope } from "../measure/scope.js";
+import { type Rows, rowCount, rowsWhere, takeRows } from "../rows/rows.js";
+import { numbersIn } from "../tasks/measures/gauge.js";
+import { formatCount, formatNumber, quote } from "../wording.js";
+
+const FEWEST_ERRORS = 20;
+
+/** The tops of the scales that judges and raters use. */
+const TOPS = [1, 5, 10];
+
+/** A change of unit, or from a share to a percentage, multiplies by more than this. */
+const NEW_UNIT = 20;
+
+type LossOf = (rows: Rows) => (position: number) => number;
+
+function warn(doubt: string, message: string, data: Finding["data"]): Finding[] {
+  return [{ code: "implausible-gain", severity: "warning", title: "Too good to be true?", doubt, message, data }];
+}
+
+function findNoErrors({ base, head }: Scope, lossOf: LossOf, perfect: number, what: string): Finding[] {
+  const countErrors = (rows: Rows): number => {
+    const lossAt = lossOf(rows);
+    return rowCount(
+      takeRows(
+        rows,
+        rowsWhere(rows.length, (position) => lossAt(position) > perfect),
+      ),
+    );
+  };
+  const errors = head.some((rows) => countErrors(rows) > 0) ? 0 : Math.min(...base!.map(countErrors));
+  if (errors < FEWEST_ERRORS) return [];
+  const message = "Check that the truth has not leaked into the predictions, and that the model still makes them.";
+  return warn(`the PR removes all ${formatCount(errors)} ${what}`, message, { errors });
+}
+
+function findRange(runs: Rows[], id: string): { least: number; most: number; isYesOrNo: boolean } {
+  const range = { least: Infinity, most: -Infinity, isYesOrNo: true };
+  for (const value of numbersIn(runs[0]!.measures[id]!)) {
+    if (Number.isNaN(value)) continue;
+    range.least = Math.min(range.least, value);
+    range.most = Math.max(range.most, value);
+    range.isYesOrNo &&= value === 0 || value === 1;
+  }
+  return range;
+}
+
+function checkMeasure(scope: Scope, gauge: Gauge): Finding[] {
+  const { id, better } = gauge;
+  const { base, head } = measureChange(scope, { gauge });
+  if (base === null || head === null || (better === "higher" ? head <= base : head >= base)) return [];
+  const [was, is] = [findRange(scope.base!, id), findRange(scope.head, id)];
+  if (was.isYesOrNo && is.isYesOrNo)
+    return findNoErrors(scope, gauge.rowLoss!, better === "higher" ? -1 : 0, `failures of ${quote(id)}`);
+  const top = TOPS.find((top) => top >= was.most);
+  const leavesScale =
+    better === "higher"
+      ? is.most >= (top ? 1.5 * top : NEW_UNIT * was.most) || (was.most < 0 && is.most >= 0)
+      : (was.least >= 0 && is.least < 0) ||
+        (was.least >= 10 && is.least === 0) ||
+        (was.most > 1 && head > 0 && base >= NEW_UNIT * head);
+  if (!leavesScale) return [];
+  const span = ({ least, most }: typeof was): string => `from ${formatNumber(least)} to ${formatNumber(most)}`;
+  const message =
+    `On the base ${quote(id)} runs ${span(was)}, and in the PR ${span(is)}. Check that it has the same unit and scale, ` +
+    "and that a failed row is left blank, not given a number such as −1.";
+  return warn(`${quote(id)} improved by leaving the base's scale`, message, { measure: id });
+}
+
+/** Warning `implausible-gain`. */
+export function findImplausibleGains(scope: Scope): Finding[] {
+  const { task } = scope;
+  const measures = task.gauges.filter(({ rowLoss }) => rowLoss).flatMap((gauge) => checkMeasure(scope, gauge));
+  return task.id === "measures" ? measures : [...findNoErrors(scope, task.loss, 0, "errors"), ...measures];
+}
