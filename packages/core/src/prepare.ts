@@ -1,7 +1,6 @@
 // From files to the rows that are measured: bind the task, pick the split and the runs, and pair the sides.
 
 import { InputError } from "./error.js";
-import { withholdError } from "./evidence/withhold.js";
 import { parseSlice, type Rules } from "./gates/rules.js";
 import type { BoundTask } from "./measure/bound-task.js";
 import { faceAgainstMove } from "./measure/either-way.js";
@@ -86,22 +85,12 @@ function withholdIds(side: AnySide, { withhold }: Rules): AnySide {
   return { ...side, predictions: { ...side.predictions, ...hidden } } as AnySide;
 }
 
-/** A task's own errors may quote the cells that it is given. */
-function bindPrivately(sides: AnySide[], rules: Rules): BoundTask {
-  try {
-    return bindTask(sides, rules);
-  } catch (error) {
-    const mayQuote = !rules.withhold || sides[0]!.predictions.kind !== "task";
-    throw mayQuote ? error : withholdError(error, rules.withhold!.vocabulary);
-  }
-}
-
 export function prepare(before: AnySide | null, after: AnySide, rules: Rules & { plugins?: Plugin[] }): Prepared {
   const [baseSide, headSide] = [before && withholdIds(before, rules), withholdIds(after, rules)];
   const sides = baseSide ? [baseSide, headSide] : [headSide];
   const empty = sides.find(({ predictions }) => predictions.length === 0)?.predictions;
   if (empty) throw new InputError(`${quote(empty.source)} holds no rows.`, { file: empty.source });
-  const task = bindPrivately(sides, rules);
+  const task = bindTask(sides, rules);
   // The PR pairs by the column that the base's ids are from, if it has that.
   const prefersGuess = !sides[0]!.predictions.ids;
   const pairingIds = ({ ids, guessedIds }: AnyPredictions): Ids | null =>

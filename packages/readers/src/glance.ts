@@ -2,12 +2,12 @@
 import { readdir } from "node:fs/promises";
 import { posix } from "node:path";
 import { type FileGlance, isInputError } from "@predgate/core";
+import { parseLiteral } from "./columns/literal.js";
 import { readObjects } from "./formats/json-objects.js";
 import { openFile } from "./formats/open.js";
 import { peekRows } from "./formats/peek.js";
 import { looseName } from "./formats/words.js";
 import { roleFinder, usualRole } from "./meaning/roles.js";
-import { parseLiteral } from "./tasks/literal.js";
 import { readOpening } from "./tasks/task-file.js";
 
 const FIRST_ROWS = 5000;

@@ -1,5 +1,6 @@
 // Plumbing for predgate's own packages. Nothing here is promised to stay.
 
+export { parseLiteral } from "./columns/literal.js";
 export { reconcileIds } from "./columns/spellings.js";
 export { contentOf, readObjects } from "./formats/json-objects.js";
 export { openFile } from "./formats/open.js";
@@ -7,5 +8,4 @@ export { peekRows } from "./formats/peek.js";
 export { glanceAt } from "./glance.js";
 export { type PortableColumns, packColumns, unpackColumns } from "./portable.js";
 export * from "./predictions.js";
-export { parseLiteral } from "./tasks/literal.js";
 export { openTaskPredictions } from "./tasks/open.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseLiteral } from "../src/tasks/literal.js";
+import { parseLiteral } from "../src/columns/literal.js";
 
 test.each([
   ["['a', 'b']", ["a", "b"]],

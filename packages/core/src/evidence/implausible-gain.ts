@@ -2,8 +2,8 @@
 import type { Finding } from "../finding.js";
 import type { Gauge } from "../measure/gauge.js";
 import { measureChange, type Scope } from "../measure/scope.js";
+import { numbersIn } from "../rows/column.js";
 import { type Rows, rowCount, rowsWhere, takeRows } from "../rows/rows.js";
-import { numbersIn } from "../tasks/measures/gauge.js";
 import { formatCount, formatNumber, quote } from "../wording.js";
 
 const FEWEST_ERRORS = 20;
@@ -73,5 +73,6 @@ function checkMeasure(scope: Scope, gauge: Gauge): Finding[] {
 export function findImplausibleGains(scope: Scope): Finding[] {
   const { task } = scope;
   const measures = task.gauges.filter(({ rowLoss }) => rowLoss).flatMap((gauge) => checkMeasure(scope, gauge));
-  return task.id === "measures" ? measures : [...findNoErrors(scope, task.loss, 0, "errors"), ...measures];
+  const hasOutput = scope.head[0]!.file.output.length > 0;
+  return [...(hasOutput ? findNoErrors(scope, task.loss, 0, "errors") : []), ...measures];
 }

@@ -1,8 +1,8 @@
 import type { Finding } from "../finding.js";
 import { sameOutputs } from "../pairing/match.js";
 import { isUnchanged, type Pairing } from "../pairing/pair.js";
-import type { UnreadChange } from "../pairing/unread.js";
 import { formatCount, plural, quote, quoteList } from "../wording.js";
+import type { UnreadChange } from "./unread-columns.js";
 
 const MOST_NAMED = 5;
 const MOST_LISTED = 100;

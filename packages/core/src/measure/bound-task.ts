@@ -30,6 +30,8 @@ export interface BoundTask {
   holds: string;
   /** The base's, if there is one, and then the PR's. */
   files: RowFile[];
+  /** The names of columns that have a role and yet are not measured. They count as unread. */
+  idleColumns?: string[];
   gauges: Gauge[];
   /** The metrics that are for other tasks, each with its advice. */
   unsuited: Map<string, string | undefined>;

@@ -82,3 +82,7 @@ export function takeColumn(column: Column, rows: Int32Array): Column {
     }
   }
 }
+
+/** The values of a column of numbers, or of lists of them. */
+export const numbersIn = (column: Column): Float64Array =>
+  ((column.type === "lists" ? column.items : column) as Column & { type: "numbers" }).values;

@@ -1,5 +1,6 @@
 import { InputError } from "../error.js";
-import type { MeasureRule } from "../gates/rules.js";
+import { withholdError } from "../evidence/withhold.js";
+import type { MeasureRule, Withholding } from "../gates/rules.js";
 import type { BoundTask } from "../measure/bound-task.js";
 import type { Plugin } from "../plugin.js";
 import type { AnyPredictions, TaskPredictions } from "../rows/predictions.js";
@@ -17,6 +18,7 @@ import { bindValues } from "./values/task.js";
 
 interface Settings extends ClassSettings {
   plugins?: Plugin[];
+  withhold?: Withholding;
   taskOptions?: Record<string, unknown>;
   measures?: Record<string, MeasureRule>;
 }
@@ -79,7 +81,12 @@ function bindOwnMetrics(sides: AnySide[], settings: Settings): BoundTask {
   if (first.kind === "classes") return bindClasses(sides as Side[], settings, metrics);
   if (first.kind === "values") return bindValues(sides as Side[], settings, metrics);
   if (first.task === "measures") return bindMeasures(sides.length, settings.measures ?? {});
-  return bindNamed(files as TaskPredictions[], settings);
+  try {
+    return bindNamed(files as TaskPredictions[], settings);
+  } catch (error) {
+    // A task's own errors may quote the cells that it is given.
+    throw settings.withhold ? withholdError(error, settings.withhold.vocabulary) : error;
+  }
 }
 
 /** Finds the task of one or two files, and gives it with its metrics and the measures. */

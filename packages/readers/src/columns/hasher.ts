@@ -3,9 +3,9 @@ import { type HashedColumn, mix, namesMoment, readsAsName } from "@predgate/core
 import { withRoom } from "../bytes/grow.js";
 import { type Batch, type CellRanges, cellText, isCellRanges, type Others } from "../formats/source.js";
 import { LIMITS, pastLimit } from "../limits.js";
-import { parseLiteral } from "../tasks/literal.js";
 import { hashCell, hashStretch, hashValue, numberIn } from "./cell-hash.js";
 import { asText } from "./column.js";
+import { parseLiteral } from "./literal.js";
 
 const SAMPLE = 200;
 /** An object with more keys than this is a mapping of data, whose other keys count as its own content. */

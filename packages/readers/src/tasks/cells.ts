@@ -1,7 +1,7 @@
 // From a cell as a file holds it to the plain data that a task's `parse` is given.
 import { type Cell, InputError, quote, type Shape, type TaskRole } from "@predgate/core";
 import { asText } from "../columns/column.js";
-import { LiteralError, opensLiteral, parseLiteral } from "./literal.js";
+import { LiteralError, opensLiteral, parseLiteral } from "../columns/literal.js";
 
 /** A bracket and then a quote, perhaps with more brackets between them: surely not prose. */
 const OPENS_QUOTED = /^(?:\w+\()?[[({][\s[({]*(?:['"]|np\.|array\()/;

@@ -1,11 +1,11 @@
 import { type Cell, InputError, messageOf, type TaskRole, type TaskSettings } from "@predgate/core";
 import { withRoom } from "../bytes/grow.js";
 import type { Collector, ColumnInfo, RoleColumn } from "../columns/column.js";
+import { opensLiteral } from "../columns/literal.js";
 import { type CellRanges, cellText } from "../formats/source.js";
 import { isMissing } from "../formats/words.js";
 import { errorAt } from "../place.js";
 import { isList, isProse, readText, toCell } from "./cells.js";
-import { opensLiteral } from "./literal.js";
 import { createPacker, type Packer } from "./pack.js";
 
 export const MISSING_PREDICTION =

@@ -12,6 +12,7 @@ import { type OwnedMetric, truncationFindings } from "../samples/gauges.js";
 import { compareConfusion } from "./confusion.js";
 import { traceCurves } from "./curves.js";
 import { classGauges } from "./gauges.js";
+import { listIdleColumns } from "./idle-columns.js";
 import { knownLabelsGate, unknownLabelFindings } from "./known-labels.js";
 import { powerFindings } from "./power.js";
 import { brierLoss, classFile, classLedger, fileSample, loss, sample } from "./rows.js";
@@ -67,6 +68,7 @@ export function bindClasses(sides: Side[], settings: ClassSettings, metrics: Own
     id: task,
     holds: "class labels",
     files,
+    idleColumns: listIdleColumns(sides, files),
     gauges: classGauges(metrics, vocabulary, ledger, truncating),
     unsuited: new Map(metrics.map(({ metric }) => [metric.id, metric.unsuitable])),
     classes: { labels, ledger, gatedInEach, onePositive: task === "binary" && average === "binary" },

@@ -7,15 +7,12 @@ import type { Gauge } from "../../measure/gauge.js";
 import { SUM, slotFor } from "../../measure/slots.js";
 import { stableSum } from "../../measure/sum.js";
 import type { Ledger } from "../../measure/totals.js";
-import type { Column } from "../../rows/column.js";
+import { type Column, numbersIn } from "../../rows/column.js";
 import { namesCost } from "../../rows/column-names.js";
 import { cellComparer } from "../../rows/compare-cells.js";
 import { scoredCount } from "../../rows/rows.js";
 import { quote } from "../../wording.js";
 import { fromPercentile, UNSCORED } from "./percentile.js";
-
-export const numbersIn = (column: Column): Float64Array =>
-  ((column.type === "lists" ? column.items : column) as Column & { type: "numbers" }).values;
 
 /** A row's value: the mean of its repeats. NaN if it was skipped. */
 export function measureAt(column: Column, row: number): number {

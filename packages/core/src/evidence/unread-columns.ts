@@ -1,15 +1,14 @@
 // Compares the columns that nothing measures, so that no change in a file goes unaccounted for.
 import type { BoundTask } from "../measure/bound-task.js";
-import type { Prepared, PreparedSide } from "../prepare.js";
+import { outputColumns } from "../pairing/match.js";
+import { isUnchanged, type Pairing, pairSides } from "../pairing/pair.js";
+import { runsInSplit } from "../pairing/runs.js";
+import type { Prepared } from "../prepare.js";
 import { take } from "../rows/column.js";
 import { namesResult, namesRun, namesStatus } from "../rows/column-names.js";
 import { rowComparer } from "../rows/compare-cells.js";
-import type { AnyPredictions } from "../rows/predictions.js";
 import type { Rows } from "../rows/rows.js";
 import type { HashedColumn } from "../rows/side.js";
-import { outputColumns } from "./match.js";
-import { isUnchanged, type Pairing, pairSides } from "./pair.js";
-import { runsInSplit } from "./runs.js";
 
 export interface UnreadChange {
   column: string;
@@ -105,40 +104,13 @@ function marksRightRows(task: BoundTask, { compared }: Pairing, columns: [Hashed
   return wrong !== undefined && right!.least === right!.most && right!.most < wrong.least;
 }
 
-/** The label of the higher scores, if the predicted labels are a threshold on the score. */
-function findUpperLabel(file: AnyPredictions): string | undefined {
-  if (file.kind !== "classes" || !file.predicted || !file.scores) return undefined;
-  const { values } = file.scores.columns.at(-1)!;
-  const ranges = file.labels.map((label) => ({ label, least: Infinity, most: -Infinity }));
-  file.predicted.forEach((code, row) => {
-    ranges[code]!.least = Math.min(ranges[code]!.least, values[row]!);
-    ranges[code]!.most = Math.max(ranges[code]!.most, values[row]!);
-  });
-  const [lower, upper, third] = ranges.filter(({ least }) => least < Infinity).sort((a, b) => a.least - b.least);
-  return upper && !third && lower!.most <= upper.least ? upper.label : undefined;
-}
-
-/** The columns that have a role and yet are not measured: a prediction under a `threshold`, and unusable scores. */
-function listIdleColumns(sides: PreparedSide[]): string[] {
-  const files = sides.map(({ side }) => side.predictions);
-  const idle = sides.flatMap(({ side: { predictions: file }, all }) =>
-    file.kind === "classes" && all.file.output.length === 1 ? [file.columns?.score] : [],
-  );
-  if (sides.some(({ side }) => "threshold" in side && side.threshold !== undefined)) {
-    const predicting = files.filter((file) => file.kind === "classes" && file.predicted);
-    const upper = new Set(predicting.map(findUpperLabel));
-    if (upper.size > 1 || upper.has(undefined)) idle.push(...predicting.map((file) => file.columns?.prediction));
-  }
-  return idle.filter((name) => name !== undefined);
-}
-
 async function findUnreadChanges(prepared: Prepared, pairs: Pair[]): Promise<UnreadChange[]> {
   const sides = [prepared.base!, prepared.head];
   const [ofBase, ofHead] = sides.map(({ side }) => side.more?.hashed);
   if (!ofBase || !ofHead) return [];
   const count = (a: HashedColumn, b: HashedColumn) => pairs.reduce((sum, pair) => sum + countChanged(pair, a, b), 0);
   const isJointSame = ofBase.joint && ofHead.joint && count(ofBase.joint, ofHead.joint) === 0;
-  const wanted = { withJoint: !isJointSame, also: listIdleColumns(sides) };
+  const wanted = { withJoint: !isJointSame, also: prepared.compared.task.idleColumns ?? [] };
   const [before, after] = await Promise.all([ofBase.columns(wanted), ofHead.columns(wanted)]);
   const [noneBefore, noneAfter] = sides.map(({ all }) => ({ hashes: new Int32Array(all.length), holds: "nothing" }));
 
