@@ -3,6 +3,7 @@ import { digestComparison, digestWithoutBase } from "./digest.js";
 import { type Judgement, type Pin, settle } from "./gates/accept.js";
 import { judgeMetrics } from "./gates/metric-gates.js";
 import { resolveRules } from "./gates/resolve.js";
+import { allowance } from "./gates/rules.js";
 import { makeScope, measureChange } from "./measure/scope.js";
 import { type Prepared, prepare } from "./prepare.js";
 import { type Evaluation, emptyEvaluation, type Gate } from "./result.js";
@@ -28,15 +29,21 @@ export interface MetricGate {
   gate: Gate;
   title: string;
   better: "higher" | "lower";
+  /** How much worse than `value` the metric may be, by the gate's tolerance and any noise that was weighed. */
+  slackFrom(value: number): number;
 }
 
 /** Only the gates on metrics, with no report. Without a base, only the bounds. It throws as `compare` does. */
 export function metricGatesOnly(base: AnySide | null, head: AnySide, options: EvaluationOptions = {}): MetricGate[] {
   const { compared, whole } = prepare(base, head, options);
-  return judgeMetrics(options, compared, whole).map(({ gate, rule: { gauge } }) => ({
+  return judgeMetrics(options, compared, whole).map(({ gate, rule, decision: { noise } }) => ({
     gate,
-    title: gauge.title,
-    better: gauge.better,
+    title: rule.gauge.title,
+    better: rule.gauge.better,
+    slackFrom(value) {
+      const margin = noise && noise.method !== "none" ? noise.margin : 0;
+      return margin + (rule.kind === "regression" ? allowance(rule.tolerance, value) : 0);
+    },
   }));
 }
 
@@ -67,7 +74,7 @@ export async function withoutBase(
   return settle(await judgeWithoutBase(missing, head, options), options.accept ?? []);
 }
 
-/** The PR's gated metrics, so that accepting a missing base does not accept any later drop. Older entries lack them. */
+/** The PR's gated metrics, so that accepting a missing base does not accept any later drop. */
 function pinGatedMetrics({ whole }: Prepared, options: EvaluationOptions): Pin[] {
   const rules = resolveRules(options, whole).filter(({ kind }) => kind === "regression");
   const byScope = new Map(rules.map((rule) => [JSON.stringify([rule.gauge.id, rule.class, rule.slice]), rule]));
@@ -76,7 +83,6 @@ function pinGatedMetrics({ whole }: Prepared, options: EvaluationOptions): Pin[]
     name: gauge.id,
     better: gauge.better,
     value: measureChange(whole, { gauge }).head,
-    optional: true,
   }));
 }
 

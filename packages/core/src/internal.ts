@@ -21,4 +21,5 @@ export { largest } from "./rows/largest.js";
 export { nameRow, type Rows } from "./rows/rows.js";
 export type { HashedColumn, HashedColumns, MoreColumns } from "./rows/side.js";
 export { taskRows } from "./rows/task-rows.js";
+export { digestSide, holdSameRows } from "./same-side.js";
 export { trusted } from "./trusted.js";

@@ -188,6 +188,12 @@ export interface Acceptance {
   digest: string;
   /** By gate name, the worst value that is accepted. `null` accepts an undefined one. */
   worst: Record<string, number | null>;
+  /** Against a baseline that git does not track: a digest of the PR's predictions, the only ones that it covers once merged. */
+  predictions?: string;
+  /** Where it accepts a gate against the reference: a digest of that reference. */
+  reference?: string;
+  /** Its place among the evaluation's entries for the same base or reference. Default 1. */
+  sequence?: number;
 }
 
 export interface Evaluation {

@@ -8,6 +8,8 @@ import { isWorse } from "./rules.js";
 /** An entry of the `accept` list. */
 export interface AcceptEntry extends Acceptance {
   reason: string;
+  /** For people to read: each value before the change. */
+  before?: Record<string, number | null>;
 }
 
 /** A value that an `accept` entry holds in `worst`, so that it does not cover a later, larger drop. */
@@ -18,8 +20,6 @@ export interface Pin {
   value: number | null;
   /** What the value fell from, which says how finely to round it. */
   from?: number | null;
-  /** Whether an entry that lacks it still holds. */
-  optional?: boolean;
 }
 
 /** An evaluation whose `accept` entries are not yet applied. */
@@ -28,6 +28,8 @@ export interface Judgement {
   digest(): string;
   /** By gate name, what accepting that gate pins. A gate that is not listed pins its own `head`, if it has one. */
   pins: Record<string, Pin[]>;
+  /** The digest of the reference, where a gate fails against it. */
+  reference?: string;
 }
 
 /** Past this many failed classes and slices, an entry no longer lists each. */
@@ -68,8 +70,8 @@ function roundWorse({ value, from, better }: Pin): number | null {
   return isWorse(value, rounded, better) ? value : rounded;
 }
 
-function covers({ worst }: AcceptEntry, { name, value, better, optional = false }: Pin): boolean {
-  if (!Object.hasOwn(worst, name)) return optional;
+function covers({ worst }: AcceptEntry, { name, value, better }: Pin): boolean {
+  if (!Object.hasOwn(worst, name)) return false;
   const limit = worst[name]!;
   return limit === null || (value !== null && !isWorse(value, limit, better));
 }
@@ -84,7 +86,10 @@ function exceededFinding(names: string[]): Finding {
 }
 
 /** Marks the failed gates as accepted where an entry holds, and otherwise offers the entry that would. */
-export function settle({ evaluation, digest: makeDigest, pins }: Judgement, entries: AcceptEntry[]): Evaluation {
+export function settle(
+  { evaluation, digest: makeDigest, pins, reference }: Judgement,
+  entries: AcceptEntry[],
+): Evaluation {
   const failed = evaluation.gates.filter(({ status }) => status === "fail");
   if (failed.length === 0) return evaluation;
   const digest = makeDigest();
@@ -110,6 +115,6 @@ export function settle({ evaluation, digest: makeDigest, pins }: Judgement, entr
   return {
     ...evaluation,
     findings: [...current.slice(-1).map(uncovered).map(exceededFinding), ...evaluation.findings],
-    acceptance: { evaluation: evaluation.name, digest, worst },
+    acceptance: { evaluation: evaluation.name, digest, worst, ...(reference && { reference }) },
   };
 }

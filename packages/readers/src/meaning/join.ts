@@ -55,7 +55,12 @@ function matchById(main: Frame, truth: Frame, { ignoreLabel, sharedRowsOnly }: R
   const within = bySplit ? withSplit(knownIds, knownSplit) : knownIds;
   if (!main.columns.run && idsLineUp(wanted, within)) return undefined;
   const matches = matchIds(wanted, within);
-  if (sharedRowsOnly && matches.some((match) => match >= 0)) return matches;
+  if (sharedRowsOnly) {
+    if (matches.some((match) => match >= 0)) return matches;
+    throw Object.assign(errorAt({ file: main.name }, `none of its ids is in ${quote(truth.name)}.`), {
+      sharesNoRows: true,
+    });
+  }
   const isIgnored = ignoredRows(truth.columns.label, ignoreLabel);
   const seenIn = new Int32Array(truth.length).fill(-1);
   splitIntoRuns(main).forEach(({ within: run, rows }, index) => {

@@ -1,6 +1,6 @@
 // Gate `reading`: where the files can plausibly be read in a second way, the PR must pass that way too.
 import { type EvaluationOptions, type Gate, isInputError } from "@predgate/core";
-import { isWorse, type Judgement, type MetricGate, metricGatesOnly, type Pin } from "@predgate/core/internal";
+import { type Judgement, type MetricGate, metricGatesOnly, type Pin } from "@predgate/core/internal";
 import type { Settings } from "../settings/schema.js";
 import { findSecondReadings, type SecondReading } from "./second-readings.js";
 import { type ClassSide, holdsClasses, type ReadSide, reread } from "./side.js";
@@ -33,15 +33,13 @@ function isNew({ gate }: MetricGate, first: Gate[]): boolean {
   return !first.some(({ name, status, head }) => name === gate.name && status === gate.status && head === gate.head);
 }
 
-/** Pins each gate that fails. Where an entry may lack the pins, a new one also has those that still pass. */
-function listPins({ reading, gates }: Trial, firstFails: boolean): Pin[] {
-  // An entry from before this gate existed pins only the first reading.
-  const optional = firstFails && reading.firstMayStand === true;
-  const pinned = gates.filter((judged) => fails(judged) || (optional && !judged.gate.class && !judged.gate.slice));
-  return pinned.map(({ gate: { name, base = null, head = null }, better }) => {
-    const isBetter = base !== null && head !== null && isWorse(base, head, better);
-    return { name: `${name}@${reading.id}`, better, value: isBetter ? base : head, from: base, optional };
-  });
+function listPins({ reading, gates }: Trial): Pin[] {
+  return gates.filter(fails).map(({ gate: { name, base, head = null }, better }) => ({
+    name: `${name}@${reading.id}`,
+    better,
+    value: head,
+    from: base,
+  }));
 }
 
 function describeTrials(trials: Trial[]): Pick<Gate, "status" | "reason"> {
@@ -73,10 +71,9 @@ export async function addReadingGate(
   }
   if (trials.length === 0) return judgement;
   const gate: Gate = { name: "reading", kind: "reading", metric: null, ...describeTrials(trials) };
-  const firstFails = evaluation.gates.some(({ metric, status }) => metric !== null && status === "fail");
   return {
     ...judgement,
     evaluation: { ...evaluation, gates: [...evaluation.gates, gate] },
-    pins: { ...judgement.pins, reading: trials.flatMap((trial) => listPins(trial, firstFails)) },
+    pins: { ...judgement.pins, reading: trials.flatMap(listPins) },
   };
 }

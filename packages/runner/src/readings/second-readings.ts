@@ -19,8 +19,6 @@ export interface SecondReading {
   head?: RowOptions;
   /** The rules that do not carry over. */
   rules?: EvaluationOptions;
-  /** Whether the first reading's numbers may still be the ones that the team gates on. */
-  firstMayStand?: boolean;
 }
 
 /** Finds readings of one kind. Only the base's settings rule one out, so that a PR cannot do so for itself. */
@@ -37,7 +35,6 @@ const findRegression: Finder = async (base, head, settings) => {
       base: { task: "regression" },
       head: { task: "regression" },
       rules: { gates: undefined, positive: undefined, average: undefined, beta: undefined },
-      firstMayStand: true,
     },
   ];
 };

@@ -187,10 +187,17 @@ const evaluationShape = {
   gates: z.optional(z.array(gateSchema)).check(z.describe("Gates that add to the defaults, or replace one of them")),
 };
 
-const acceptSchema = z.strictObject({
+const digest = z.string().check(z.regex(/^v\d+-[0-9a-f]+$/, "must be the digest that the report printed"));
+const valuesByGate = z.record(z.string(), z.nullable(z.number()));
+
+export const acceptSchema = z.strictObject({
   evaluation: text,
-  digest: z.string().check(z.regex(/^v\d+-[0-9a-f]+$/, "must be the digest that the report printed")),
-  worst: z._default(z.record(z.string(), z.nullable(z.number())), {}),
+  digest,
+  predictions: z.optional(digest),
+  reference: z.optional(digest),
+  sequence: z.optional(z.int()),
+  worst: z._default(valuesByGate, {}),
+  before: z.optional(valuesByGate),
   reason: z
     .string("must say why the change is intended")
     .check(z.trim(), z.minLength(1, "must say why the change is intended")),
