@@ -113,6 +113,11 @@ inputs:
     description: The artifact in which the base commit's run left its predictions
   post-result:
     description: On `workflow_run`, the artifact that holds the finished run's result, to post as its comment
+  history:
+    description: Whether a run on the default branch also writes each model's history, with a page and badges. One of `true`, `false`
+    default: "false"
+  history-since:
+    description: The tag, commit or date at which the history starts
 outputs:
   verdict:
     description: "`pass`, `fail` or `error`"
@@ -130,6 +135,12 @@ outputs:
     description: The path of the report, as markdown
   html:
     description: The path of the report, as one HTML page
+  history-html:
+    description: With `history`, the path of its page
+  history-site:
+    description: With `history`, a folder that holds the page as `index.html`, and a badge `NAME.svg` for each evaluation
+  history-json:
+    description: With `history`, its path as JSON
 runs:
   using: node24
   main: packages/action/launch.js

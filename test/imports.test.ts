@@ -19,8 +19,9 @@ const MAY_IMPORT = {
   readers: ["core"],
   report: ["core"],
   runner: ["core", "readers", ...PLUGINS],
-  cli: ["runner", "report", "core"],
-  action: ["runner", "report", "core"],
+  history: ["runner", "report", "core"],
+  cli: ["history", "runner", "report", "core"],
+  action: ["history", "runner", "report", "core"],
 };
 const RUN_IN_A_BROWSER = ["core", ...PLUGINS];
 

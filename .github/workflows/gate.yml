@@ -153,6 +153,13 @@ on:
         description: Whether a failed gate fails the step. An error always does. One of `true`, `false`
         type: boolean
         default: true
+      history:
+        description: Whether a run on the default branch also writes each model's history, with a page and badges. One of `true`, `false`
+        type: boolean
+        default: false
+      history-since:
+        description: The tag, commit or date at which the history starts
+        type: string
       result-artifact:
         description: Uploads the result as an artifact of this name, for `post-result`
         type: string
@@ -241,6 +248,8 @@ jobs:
           comment: ${{ inputs.comment }}
           comment-key: ${{ inputs.comment-key }}
           fail-on-regression: ${{ inputs.fail-on-regression }}
+          history: ${{ inputs.history }}
+          history-since: ${{ inputs.history-since }}
           github-token: ${{ secrets.token || github.token }}
       - if: ${{ !cancelled() && inputs.result-artifact && steps.predgate.outputs.result }}
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1

@@ -11,19 +11,22 @@ export function generatedFiles(): Record<string, string> {
     ".github/workflows/gate.yml": reusableWorkflow(),
     "docs/settings.md": settingsPage(),
     "schemas/config.schema.json": `${JSON.stringify(configJsonSchema(), null, 2)}\n`,
-    "schemas/result.schema.json": `${JSON.stringify(resultSchema(), null, 2)}\n`,
+    "schemas/result.schema.json": schemaOf("Result", "core/src/result.ts"),
+    "schemas/history.schema.json": schemaOf("History", "history/src/types.ts"),
   };
 }
 
-function resultSchema(): object {
-  return createGenerator({
-    path: join(import.meta.dirname, "../../packages/core/src/result.ts"),
-    type: "Result",
+function schemaOf(type: string, file: string): string {
+  const schema = createGenerator({
+    path: join(import.meta.dirname, "../../packages", file),
+    tsconfig: join(import.meta.dirname, "../../tsconfig.json"),
+    type,
     // A later version may add fields.
     additionalProperties: true,
     skipTypeCheck: true,
     // Generic types would get definitions named after their place in the source.
     expose: "none",
     topRef: false,
-  }).createSchema("Result");
+  }).createSchema(type);
+  return `${JSON.stringify(schema, null, 2)}\n`;
 }

@@ -5,7 +5,7 @@ const INPUTS: readonly Input[] = [...SETTING_INPUTS, ...ACTION_INPUTS];
 
 // The token comes as a secret. The artifact inputs belong in jobs that make predictions or check nothing out.
 const NOT_IN_WORKFLOW = ["github-token", "baseline-artifact", "post-result"];
-const PATH_OUTPUTS = ["result", "report", "html"];
+const PATH_OUTPUTS = ["result", "report", "html", "history-html", "history-site", "history-json"];
 
 /** `action.yml`. Settings get no default, which would override the config file. */
 export function actionMetadata(): string {
@@ -82,7 +82,8 @@ export function describe({ description, choices = [] }: Input): string {
 // Settings are strings even where they hold a number or a flag: GitHub turns an unset one into 0 or false.
 function workflowInput(input: Input): object {
   const description = describe(input);
-  if (input.default === "true") return { description, type: "boolean", default: true };
+  if (input.default === "true" || input.default === "false")
+    return { description, type: "boolean", default: input.default === "true" };
   return { description, type: "string", default: input.default };
 }
 

@@ -1,5 +1,5 @@
 import { context } from "@actions/github";
-import { InputError, quote } from "@predgate/core";
+import { type Finding, InputError, quote } from "@predgate/core";
 import { type GitAccess, mergeBase, parentsOf, type Repository, resolveCommit } from "@predgate/runner";
 import { type PullRequest, readEvent } from "./event.js";
 import { runnerFolders } from "./folders.js";
@@ -47,4 +47,21 @@ async function baseOfPullRequest(repo: Repository, { base, head }: PullRequest):
     `The workspace holds a commit of ${quote(base.ref)}, not the pull request, so there is nothing to compare. ` +
       "Remove `ref` from the `actions/checkout` step.",
   );
+}
+
+/**
+ * A layer of a stack is merged onto the test merge of the layer below, on which no workflow runs. So an artifact can
+ * come only from the commit that the whole stack stands on. `null` for any other pull request, and for the lowest layer.
+ */
+export async function baseOfStack(repo: Repository): Promise<{ commit: string; finding: Finding } | null> {
+  const { stack, base } = readEvent().pull_request ?? {};
+  if (!stack || stack.base.ref === base?.ref) return null;
+  const commit = await mergeBase(repo, `refs/heads/${stack.base.ref}`);
+  const message =
+    `The layer below has no artifact, so this is compared with ${quote(commit.slice(0, 7))} of ` +
+    `${quote(stack.base.ref)}. The change includes that of every layer below.`;
+  return {
+    commit,
+    finding: { code: "stack-base", severity: "notice", title: "Compared with the stack's base", message },
+  };
 }

@@ -6,6 +6,7 @@ interface Payload {
   pull_request?: PullRequest;
   merge_group?: { base_sha: string };
   before?: string;
+  ref?: string;
   workflow_run?: WorkflowRun;
 }
 
@@ -13,6 +14,8 @@ export interface PullRequest {
   number: number;
   head: { sha: string; repo?: { id: number } | null };
   base: { sha: string; ref: string; repo?: { id: number } };
+  /** For a layer of a stack: the branch that the whole stack is to be merged into. */
+  stack?: { base: { ref: string } } | null;
 }
 
 export interface WorkflowRun {
@@ -26,4 +29,12 @@ export interface WorkflowRun {
 
 export function readEvent(): Payload & { name: string } {
   return { ...(context.payload as Payload), name: context.eventName };
+}
+
+/** Other events, such as `workflow_run`, name the default branch but may have checked out a pull request. */
+export function isOnDefaultBranch(): boolean {
+  const { name, repository, ref } = readEvent();
+  if (name === "schedule") return true;
+  const isOfBranch = ["push", "workflow_dispatch", "repository_dispatch"].includes(name);
+  return isOfBranch && (ref ?? context.ref) === `refs/heads/${repository?.default_branch}`;
 }

@@ -46,6 +46,13 @@ export const ACTION_INPUTS = [
     name: "post-result",
     description: "On `workflow_run`, the artifact that holds the finished run's result, to post as its comment",
   },
+  {
+    name: "history",
+    description: "Whether a run on the default branch also writes each model's history, with a page and badges",
+    default: "false",
+    choices: ["true", "false"],
+  },
+  { name: "history-since", description: "The tag, commit or date at which the history starts" },
 ] as const satisfies readonly Input[];
 
 export const OUTPUTS = {
@@ -57,4 +64,8 @@ export const OUTPUTS = {
   result: "The path of the result, as JSON",
   report: "The path of the report, as markdown",
   html: "The path of the report, as one HTML page",
+  "history-html": "With `history`, the path of its page",
+  "history-site":
+    "With `history`, a folder that holds the page as `index.html`, and a badge `NAME.svg` for each evaluation",
+  "history-json": "With `history`, its path as JSON",
 };

@@ -1,4 +1,4 @@
-import { appendFile, writeFile } from "node:fs/promises";
+import { appendFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setOutput } from "@actions/core";
 import { messageOf, quote, type Result } from "@predgate/core";
@@ -7,10 +7,20 @@ import { jobFolder } from "./folders.js";
 import type { OUTPUTS } from "./interface.js";
 import { warn } from "./log.js";
 
-// GitHub drops a summary of over 1 MiB whole, and one UTF-16 unit takes up to three bytes.
-const LONGEST_SUMMARY = Math.floor(2 ** 20 / 3);
+/** GitHub drops a larger summary whole. */
+const SUMMARY_BYTES = 2 ** 20;
 
-const output: (name: keyof typeof OUTPUTS, value: string | number) => void = setOutput;
+export const output: (name: keyof typeof OUTPUTS, value: string | number) => void = setOutput;
+
+/** `render` is told how long its text may be. One UTF-16 unit takes up to three bytes. */
+export async function addToSummary(render: (maxLength: number) => string): Promise<void> {
+  const path = process.env.GITHUB_STEP_SUMMARY;
+  if (!path) return;
+  await orWarn("the job summary", async () => {
+    const used = (await stat(path).catch(() => null))?.size ?? 0;
+    await appendFile(path, render(Math.floor((SUMMARY_BYTES - used) / 3)));
+  });
+}
 
 /** Sets the outputs and writes the job summary. A failure to write is a warning, and leaves the verdict alone. */
 export async function writeOutputs(result: Result): Promise<void> {
@@ -23,10 +33,7 @@ export async function writeOutputs(result: Result): Promise<void> {
     }
   }
 
-  const summary = process.env.GITHUB_STEP_SUMMARY;
-  if (summary) {
-    await orWarn("the job summary", () => appendFile(summary, renderMarkdown(result, { maxLength: LONGEST_SUMMARY })));
-  }
+  await addToSummary((maxLength) => renderMarkdown(result, { maxLength }));
   let folder: string | undefined;
   const files = [
     ["result", "result.json", () => `${JSON.stringify(result)}\n`],

@@ -2,7 +2,7 @@ import { context } from "@actions/github";
 import { InputError, isInputError, messageOf, quote, type Result, resultOf } from "@predgate/core";
 import { renderMarkdown } from "@predgate/report";
 import { announce } from "./announce.js";
-import { readEvent } from "./event.js";
+import { isOnDefaultBranch, readEvent } from "./event.js";
 import { gate } from "./gate.js";
 import { createClient } from "./github/client.js";
 import type { Target } from "./github/comment.js";
@@ -28,8 +28,24 @@ async function judge(inputs: Inputs): Promise<number> {
   }
   annotate(result, inputs);
   await publish(result, eventPullRequest(), inputs);
-  if (result.verdict === "error") return 2;
+  const historyFailed = inputs.history === "true" && !(await addHistory(inputs));
+  if (result.verdict === "error" || historyFailed) return 2;
   return result.verdict === "fail" && inputs["fail-on-regression"] !== "false" ? 1 : 0;
+}
+
+/** Whether the history was written, or this run is not one that writes it. */
+async function addHistory(inputs: Inputs): Promise<boolean> {
+  if (!isOnDefaultBranch()) {
+    info("Only a run on the default branch writes the history.");
+    return true;
+  }
+  try {
+    await (await import("./history.js")).publishHistory(inputs);
+    return true;
+  } catch (error) {
+    annotate(errorResult(error), inputs);
+    return false;
+  }
 }
 
 /** Posts another run's result. That run holds the check, so this one fails only on an error of its own. */

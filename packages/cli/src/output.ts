@@ -35,7 +35,10 @@ async function writeReport(result: Result, format: OutputFlags["format"], output
   // The base commit's config can name files that neither the flags nor the working tree's config do.
   const read = result.evaluations.flatMap(({ assumed }) => [assumed.predictions, assumed.baseline, assumed.truth]);
   await refuseOverwrite(output, { paths: read.filter((path) => path !== undefined), mentions: [] });
-  const report = await render(result, format);
+  await writeOutput(output, await render(result, format));
+}
+
+export async function writeOutput(output: string, report: string): Promise<void> {
   const path = resolve(output);
   try {
     await mkdir(dirname(path), { recursive: true });

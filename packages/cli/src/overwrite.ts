@@ -44,10 +44,12 @@ async function inputsInConfig(path: string, pathSettings: string[]): Promise<Inp
 export async function listInputs(command: string, args: string[], flags: Record<string, unknown>): Promise<Inputs> {
   const pathSettings = SETTINGS.filter(({ kind }) => kind === "path").map(({ name }) => name);
   // To `check`, a reference is usually a git ref, which may share its name with a folder.
-  if (command !== "check") pathSettings.push("reference");
-  const usualConfigs = command === "check" ? ["predgate.yml", "predgate.yaml"] : [];
+  const usesGit = command === "check" || command === "history";
+  if (!usesGit) pathSettings.push("reference");
+  const usualConfigs = usesGit ? ["predgate.yml", "predgate.yaml"] : [];
   const configs = flags.config === undefined ? usualConfigs : [String(flags.config)];
 
+  pathSettings.push("results");
   const paths = Object.entries(flags).flatMap(([name, value]) => (pathSettings.includes(name) ? String(value) : []));
   const others = [flags.plugin ?? [], flags.reference ?? []].flat().map(String);
   const inConfigs = await Promise.all(configs.map((config) => inputsInConfig(config, pathSettings)));

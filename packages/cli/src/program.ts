@@ -22,6 +22,11 @@ const FOR_CHECK_ONLY = { except: ["predictions", "baseline", "sources"] };
 const FOR_COMPARISONS_ONLY = {
   except: [...FOR_CHECK_ONLY.except, "reference", "reference-tolerance", "base-prediction-column", "base-score-column"],
 };
+/** `history` judges no gate. It takes these all the same, so that one set of flags serves it and `check`. */
+const NOT_FOR_HISTORY = [
+  ...FOR_COMPARISONS_ONLY.except.filter((name) => name !== "predictions"),
+  ...["tolerance", "noise", "max-dropped", "max-relabelled", "damage", "slice", "explore", "show"],
+];
 
 const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  predgate ${line}`).join("\n")}`;
 
@@ -89,6 +94,20 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
     .description("Compare the working tree with git, as the Action does")
     .addHelpText("after", examples("check", "check --predictions eval/predictions.csv --base-ref origin/main"))
     .action((flags) => report(check({ ...runOptions(flags), base: flags.baseRef, handleSignals: true }), flags));
+
+  const history = program
+    .command("history")
+    .option("--since <ref>", "The tag, commit or date to start at. By default the first commit")
+    .option("--row <id>", "Show what each version said of this row")
+    .option("--results <folder>", "Use saved results, for predictions that are made in CI");
+  addSettings(addOutput(history, "The config file, if it is not predgate.yml"), { hidden: NOT_FOR_HISTORY })
+    .description("Show how each model moved, which change cost the most, and which rows never work")
+    .addHelpText("after", examples("history --since v1.0", "history --format html --output history.html"))
+    .action(async (flags) => {
+      const { showHistory } = await import("./history.js");
+      const { since, row, results } = flags;
+      await showHistory({ ...runOptions(flags), since, row, results }, flags, terminal);
+    });
 
   addOutput(program.command("diagnose"), "Read the diagnostics plugin's options from this file")
     .description("Diagnose a learning curve, parameter sweep or training log")

@@ -26,18 +26,20 @@ export function printable(message: string): string {
 const QUIET_MS = 1000;
 const EVERY_MS = 100;
 
-/** A line on a terminal's standard error that counts rows, once reading has taken a second. */
+/** A line on a terminal's standard error that counts rows or versions, once reading has taken a second. */
 export function progressLine({ stderr }: Terminal, now: () => number = Date.now) {
   let next = now() + QUIET_MS;
   let shown = false;
+  function say(name: string, progress: string): void {
+    if (!stderr.isTTY || now() < next) return;
+    next = now() + EVERY_MS;
+    shown = true;
+    const widthOfName = Math.max(10, (stderr.columns || 80) - 32);
+    stderr.write(`\r\x1b[KReading ${quote(name, widthOfName)}: ${progress}`);
+  }
   return {
-    update({ name, rows }: { name: string; rows: number }): void {
-      if (!stderr.isTTY || now() < next) return;
-      next = now() + EVERY_MS;
-      shown = true;
-      const widthOfName = Math.max(10, (stderr.columns || 80) - 32);
-      stderr.write(`\r\x1b[KReading ${quote(name, widthOfName)}: ${formatCount(rows)} rows`);
-    },
+    say,
+    update: ({ name, rows }: { name: string; rows: number }): void => say(name, `${formatCount(rows)} rows`),
     clear(): void {
       if (shown) stderr.write("\r\x1b[K");
     },

@@ -1,0 +1,103 @@
+// What became of each row, kept as a few counts for each id. No version's rows are held for it.
+import { type Ids, idsLineUp, matchIds, takeIds } from "@predgate/core";
+import { largest, nameRow, type Prepared, type Rows, type Scope } from "@predgate/core/internal";
+import type { AlwaysWrongRow, TrackedRow, UnstableRow } from "../types.js";
+import { describeCells, shortfall } from "./outcomes.js";
+
+const MOST_ROWS = 1000;
+const FEWEST_FLIPS = 2;
+
+/** By slot. A row's slot is the place of its id in `ids`, or its own position where there are no ids. */
+const COUNTS = ["versions", "wrong", "flips", "shortfall"] as const;
+
+export interface Ledger extends Record<(typeof COUNTS)[number], Float32Array> {
+  ids: Ids | null;
+}
+
+function emptyLedger(ids: Ids | null, length: number): Ledger {
+  const [versions, wrong, flips, shortfall] = COUNTS.map(() => new Float32Array(length));
+  return { ids, versions: versions!, wrong: wrong!, flips: flips!, shortfall: shortfall! };
+}
+
+function joinIds(first: Ids, second: Ids): Ids {
+  const [count, end] = [first.offsets.length - 1, first.offsets.at(-1)!];
+  const offsets = new Uint32Array(count + second.offsets.length);
+  offsets.set(first.offsets);
+  offsets.set(
+    second.offsets.map((offset) => offset + end),
+    count,
+  );
+  return { bytes: Buffer.concat([first.bytes.subarray(0, end), second.bytes]), offsets };
+}
+
+/** The slot of each row. Ids that are new get slots of their own. */
+function findSlots(ledger: Ledger, rows: Rows): Int32Array {
+  const [ids, known] = [rows.ids(), ledger.ids];
+  if (!ids || !known || idsLineUp(ids, known)) return new Int32Array(rows.length).map((_, position) => position);
+  const slots = matchIds(ids, known);
+  const added: number[] = [];
+  for (let position = 0; position < slots.length; position++) {
+    if (slots[position]! < 0) slots[position] = ledger.versions.length + added.push(position) - 1;
+  }
+  if (added.length === 0) return slots;
+  const grown = emptyLedger(
+    joinIds(known, takeIds(ids, Int32Array.from(added))),
+    ledger.versions.length + added.length,
+  );
+  for (const count of COUNTS) grown[count].set(ledger[count]);
+  Object.assign(ledger, grown);
+  return slots;
+}
+
+/** Only rows that both versions are compared on can flip, so a corrected label is no flip. */
+function countFlips(ledger: Ledger, { task, base, head }: Scope, slots: Int32Array): void {
+  const [before, after] = [shortfall(task, base!), shortfall(task, head)];
+  if (!before || !after) return;
+  for (let position = 0; position < slots.length; position++) {
+    const [was, is] = [before[position]!, after[position]!];
+    if ((was > 0 && is === 0) || (was === 0 && is > 0)) ledger.flips[slots[position]!]!++;
+  }
+}
+
+/** Adds a version. Where its rows cannot be matched with the earlier ones, the ledger starts again. */
+export function recordVersion(earlier: Ledger | null, { pairing, compared, whole }: Prepared): Ledger | null {
+  const rows = whole.head[0]!;
+  const missed = shortfall(whole.task, whole.head);
+  if (!missed) return null;
+  const continues = rows.ids() ? earlier?.ids : pairing?.by === "position" && !pairing.differences && !earlier?.ids;
+  const ledger = (continues && earlier) || emptyLedger(rows.ids(), rows.length);
+  const slots = findSlots(ledger, rows);
+  for (let position = 0; position < slots.length; position++) {
+    const [slot, amount] = [slots[position]!, missed[position]!];
+    if (Number.isNaN(amount)) continue;
+    ledger.versions[slot]!++;
+    ledger.wrong[slot]! += Number(amount > 0);
+    ledger.shortfall[slot]! += amount;
+  }
+  if (ledger === earlier && compared.paired) {
+    countFlips(ledger, compared, compared.head[0] === rows ? slots : findSlots(ledger, compared.head[0]!));
+  }
+  return ledger;
+}
+
+/** The rows of the latest version that never work, and those that flip. `versions` is how many were read. */
+export function listRows(ledger: Ledger, { task, head }: Scope, versions: number) {
+  const rows = head[0]!;
+  const slots = findSlots(ledger, rows);
+  const describe = (position: number): TrackedRow => ({
+    id: nameRow(rows, position),
+    ...describeCells(task, head, position),
+  });
+  const top = (size: (slot: number) => number) => largest(rows.length, MOST_ROWS, (position) => size(slots[position]!));
+
+  // One miss of a row that has only just been added says nothing yet.
+  const neverRight = (slot: number) =>
+    ledger.wrong[slot] === ledger.versions[slot] && ledger.versions[slot]! >= Math.min(2, versions);
+  const alwaysWrong = top((slot) => (neverRight(slot) ? ledger.shortfall[slot]! : Number.NaN)).map(
+    (position): AlwaysWrongRow => ({ ...describe(position), versions: ledger.versions[slots[position]!]! }),
+  );
+  const unstable = top((slot) => (ledger.flips[slot]! >= FEWEST_FLIPS ? ledger.flips[slot]! : Number.NaN)).map(
+    (position): UnstableRow => ({ ...describe(position), flips: ledger.flips[slots[position]!]! }),
+  );
+  return { alwaysWrong, unstable };
+}

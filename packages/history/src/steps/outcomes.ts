@@ -1,0 +1,44 @@
+// Whether a row is right, for any task.
+import type { BoundTask, Rows } from "@predgate/core/internal";
+import type { TrackedRow } from "../types.js";
+
+const LONGEST_TEXT = 500;
+
+/** A measure says that a row is right only if it is all passes and failures. Its loss is its value, or minus that. */
+function passesAndFailures(task: BoundTask, losses: Float64Array): Float64Array | null {
+  const pass = task.gauges[0]!.better === "higher" ? -1 : 0;
+  const missed = losses.map((loss) => loss - pass);
+  return missed.every((amount) => amount === 0 || amount === 1 || Number.isNaN(amount)) ? missed : null;
+}
+
+/** Each row's loss. With several runs it is the middle one, so that a row is wrong if most runs get it wrong. */
+export function rowLosses(task: BoundTask, runs: Rows[]): Float64Array {
+  const [first, ...others] = runs.map((run) => task.loss(run));
+  const middle = (position: number) =>
+    [first!, ...others].map((lossAt) => lossAt(position)).sort((a, b) => a - b)[others.length >> 1]!;
+  const lossAt = others.length === 0 ? first! : middle;
+  const losses = new Float64Array(runs[0]!.length);
+  for (let position = 0; position < losses.length; position++) losses[position] = lossAt(position);
+  return losses;
+}
+
+/**
+ * How far each row is from right: 0 if it is right, and NaN if it was skipped. `null` where no row is simply right, as
+ * in a regression, or where a row of the file is not one example.
+ */
+export function shortfall(task: BoundTask, runs: Rows[]): Float64Array | null {
+  const { counts, ids } = runs[0]!;
+  if (!task.countsFlips || ((counts || runs.length > 1) && !ids())) return null;
+  const losses = rowLosses(task, runs);
+  return task.id === "measures" ? passesAndFailures(task, losses) : losses;
+}
+
+const cut = (cell: string | number) =>
+  typeof cell === "string" && cell.length > LONGEST_TEXT ? `${cell.slice(0, LONGEST_TEXT)}…` : cell;
+
+/** A row's truth, and each different output that its runs gave. */
+export function describeCells(task: BoundTask, runs: Rows[], position: number): Omit<TrackedRow, "id"> {
+  const shown = runs.map((run) => task.show(run, position));
+  const outputs = [...new Set(shown.map(({ head }) => head))];
+  return { truth: cut(shown[0]!.truth), output: cut(outputs.length === 1 ? outputs[0]! : outputs.join(" / ")) };
+}
