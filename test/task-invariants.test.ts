@@ -9,6 +9,7 @@ import { ROOT } from "./support/cli.js";
 import { tempFolder } from "./support/repository.js";
 
 const ROWS = 120;
+const METRICS_TRIED = 4;
 const range = (length) => Array.from({ length }, (_, index) => index);
 const one = (random, items) => items[Math.floor(random() * items.length)];
 const some = (random, items) => items.filter(() => random() < 0.4);
@@ -62,13 +63,14 @@ describe.each(Object.entries(TASKS))("%s", (task, { draw, row, settings }) => {
   const answering = (right) =>
     truth.map((label, id) => ({ id, ...row(label, random() < right ? label : draw(random), random) }));
   const [perfect, good, poor] = [1, 0.75, 0.2].map(answering);
-  async function run(sides, more) {
+  async function run(sides, more, config) {
     const directory = tempFolder();
     const [first, second] = sides.map((rows, side) => {
       writeFileSync(join(directory, `${side}.jsonl`), rows.map((each) => JSON.stringify(each)).join("\n"));
       return `${side}.jsonl`;
     });
-    const options = { directory, overrides: { task, ...settings, ...more } };
+    if (config) writeFileSync(join(directory, "rules.yml"), JSON.stringify(config));
+    const options = { directory, ...(config && { config: "rules.yml" }), overrides: { task, ...settings, ...more } };
     const { errors, evaluations } = await (second
       ? compareFiles(first, second, options)
       : evaluateFile(first, options));
@@ -108,6 +110,29 @@ describe.each(Object.entries(TASKS))("%s", (task, { draw, row, settings }) => {
       expect(measured(await run([good, poor], { plugins }))).toEqual(measured(await run([good, poor])));
     },
   );
+
+  test("when a gate fails, the rows listed as worse are to blame: undoing them mends its metric", async () => {
+    // Few rows differ, and in both directions, so that a list by any other metric would often miss.
+    const other = answering(0.6);
+    const mixed = good.map((each, id) => (id % 8 === 0 ? other[id] : each));
+    const first = await run([good, mixed]);
+    const moved = idsWhere(first, ({ delta }) => Math.abs(delta) > 1e-9).filter((id) => !/_(micro|weighted)$/.test(id));
+    const chosen = moved.filter((_, index) => index % Math.ceil(moved.length / METRICS_TRIED) === 0);
+    expect(chosen.length).toBeGreaterThan(0);
+    for (const metric of chosen) {
+      const [base, pr] = drop(first.metrics[metric]) > 0 ? [good, mixed] : [mixed, good];
+      const others = first.gates.filter((gate) => gate.kind === "regression" && gate.metric !== metric);
+      const gates = [{ metric }, ...others.map((gate) => ({ metric: gate.metric, level: "off" }))];
+      const failed = await run([base, pr], {}, { gates });
+      expect([metric, failed.rowsFollow.metric]).toEqual([metric, metric]);
+      const worse = failed.changedRows.filter(({ change }) => change === "broken" || change === "worse");
+      const undone = pr.map((each, id) => (worse.some((row) => row.id === String(id)) ? base[id] : each));
+      const mended = await run([undone]);
+      const gain =
+        (mended.metrics[metric].head - failed.metrics[metric].head) * Math.sign(-failed.metrics[metric].delta);
+      expect([metric, gain > 0]).toEqual([metric, true]);
+    }
+  });
 
   test("no model beats a perfect one", async () => {
     expect(idsWhere(await run([perfect, good]), (metric) => !(drop(metric) >= 0))).toEqual([]);

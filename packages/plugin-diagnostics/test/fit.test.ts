@@ -15,6 +15,13 @@ describe("the verdict", () => {
     expect(codesOf(diagnoseFit({ train, validation }, { targetError: 0.05 }))).toEqual(codes);
   });
 
+  it("calls a fit good only where the target is met, and without a target says what is known", () => {
+    const titleAt = (options) => diagnoseFit({ train: 0.9, validation: 0.981 }, options)[0].title;
+    expect(titleAt({ targetError: 1 })).toMatch(/fits well/);
+    expect(titleAt({ targetError: 0.8 })).toMatch(/above the target/);
+    expect(titleAt({})).toMatch(/No sign of overfitting/);
+  });
+
   it("gives its numbers and the remedies that fit", () => {
     const [bias, variance] = diagnoseFit({ train: 0.25, validation: 0.5 }, { targetError: 0.05 });
     expect(bias.data).toEqual({ train: 0.25, validation: 0.5, gap: 0.25, target: 0.05 });

@@ -13,10 +13,11 @@ import {
 } from "./document.js";
 import { acceptance } from "./sections/acceptance.js";
 import { evaluationBlocks } from "./sections/evaluation.js";
-import { isWarning } from "./sections/findings.js";
+import { isWarning, untouchedBlocks } from "./sections/findings.js";
 import { findMetric, metricTitle } from "./sections/gates.js";
-import { transition } from "./sections/numbers.js";
-import { bySeverity, evaluationVerdict, resultVerdict, type Verdict } from "./sections/verdict.js";
+import { transition, value } from "./sections/numbers.js";
+import { resultVerdict } from "./sections/several.js";
+import { bySeverity, evaluationVerdict, type Verdict } from "./sections/verdict.js";
 import { type View, viewEvaluation } from "./sections/view.js";
 import { omission } from "./spans.js";
 
@@ -44,6 +45,7 @@ function errorBlocks({ errors, evaluations }: Result, limit: number): Block[] {
 function describeOutcome({ mark, view: { evaluation, format } }: Judged): string {
   if (evaluation.mode === "no-baseline") return "No baseline";
   if (evaluation.unchanged && mark !== "fail") return "Predictions unchanged";
+  if (evaluation.untouched && mark === "pass") return "Not touched by this PR";
   if (mark === "info") return "Measured";
   return format === "comment" ? (OUTCOMES.get(mark) ?? "") : "";
 }
@@ -51,7 +53,9 @@ function describeOutcome({ mark, view: { evaluation, format } }: Judged): string
 function listFigures({ evaluation, leading }: View): string {
   const figures = leading.slice(0, 2).map((id) => {
     const metric = findMetric(evaluation, id)!;
-    return `${metricTitle(evaluation, id)} ${transition(metric, metric.better).text}`;
+    // Against a pinned baseline an untouched evaluation can differ, but not through this PR.
+    const figure = evaluation.untouched ? value(metric.head) : transition(metric, metric.better).text;
+    return `${metricTitle(evaluation, id)} ${figure}`;
   });
   return figures.join(", ");
 }
@@ -64,10 +68,12 @@ function overview(judged: Judged[]): Block[] {
   ]);
 }
 
-/** One evaluation among several. Outside the page, one with nothing to act on is folded. */
+/** One evaluation among several. One that did not change gets none, and outside the page one that passed is folded. */
 function section({ view, mark, text }: Judged, headline: string): Block[] {
+  const { unchanged, untouched } = view.evaluation;
+  if (mark === "pass" && (unchanged || untouched)) return [];
   const name = quote(view.evaluation.name, 40);
-  const blocks = evaluationBlocks(view, []);
+  const blocks = untouched && view.format !== "page" ? untouchedBlocks(view) : evaluationBlocks(view, []);
   const quiet = (mark === "pass" || mark === "info") && !view.evaluation.findings.some(isWarning);
   if (quiet && view.format !== "page") return fold(`Details of ${name}`, "note", blocks);
   const title = `${name}: ${text}`;
@@ -86,7 +92,11 @@ export function compose(result: Result, format: Format): Document {
     ...errorBlocks(result, MOST_ROWS[format]),
   ];
   if (views.length === 1 && errors.length === 0) {
-    return [...opening, ...evaluationBlocks(views[0]!, acceptance(evaluations))];
+    const [view] = views as [View];
+    if (!view.evaluation.untouched || format === "page")
+      return [...opening, ...evaluationBlocks(view, acceptance(evaluations))];
+    const figures = mark === "pass" && listFigures(view);
+    return [{ ...opening[0], text: figures ? `${text}: ${figures}` : text }, ...untouchedBlocks(view)];
   }
   const worstFirst = judged.toSorted(bySeverity);
   const sections = worstFirst.flatMap((each) => section(each, text));

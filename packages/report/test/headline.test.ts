@@ -65,7 +65,11 @@ test.each([
   ["🛑", "Could not check the predictions", resultOf([], [{ message: "No file." }])],
   ["🛑", "Could not check `news`", resultOf([passing()], [{ message: "No file.", evaluation: "news" }])],
   ["✅", "2 evaluations passed", resultOf([passing(), passing()])],
-  ["❌", "2 of 3 evaluations failed", resultOf([passing(), failing(), failing()])],
+  [
+    "❌",
+    "2 of 3 evaluations failed. In `spam`, recall dropped from 0.906 to 0.828",
+    resultOf([passing(), failing(), failing()]),
+  ],
   ["⚠️", "Nothing was evaluated", resultOf([])],
   ["⚠️", "Log loss rose from 0.1 to 0.9", one(doubted())],
   ["⚠️", "nDCG fell", one(passing({ findings: [{ ...doubt, doubt: "nDCG fell" }] }))],

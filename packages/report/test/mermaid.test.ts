@@ -104,7 +104,7 @@ test.each(['a"b', "%%{init: {}}%%", "x\nline [1]", "```", "<img src=x>", "#35; $
   "Mermaid parses a chart labelled %j",
   async (text) => {
     const sources = fenced(renderMarkdown(forged(text)[0]), "mermaid");
-    expect(sources).toHaveLength(4);
+    expect(sources).toHaveLength(2);
     for (const source of sources) {
       await mermaid.parse(source);
       expect(source.split("\n").slice(1).join("\n").replaceAll("-->", "")).not.toMatch(/[<>`#$%]/);

@@ -208,7 +208,27 @@ export function forged(text) {
     acceptance: { evaluation: text, digest: text, worst: { [text]: 0.5 } },
     accepted: text,
   });
-  const ofAnyTask = { ...evaluation, task: text, confusion: null, curves: null, findings: [] };
+  const half = Math.floor(text.length / 2);
+  const marked = [
+    [0, half, text],
+    [half, text.length, "worse"],
+  ];
+  const ofAnyTask = {
+    ...evaluation,
+    task: text,
+    confusion: null,
+    curves: null,
+    findings: [],
+    rowsFollow: { metric: text, class: text, slice: text, worse: 2, mixed: 1, better: 0 },
+    changedRowsOmitted: 1,
+    changedRowTotals: { changes: [[text, text]], classes: [[text, 3]], slices: [[`${text}=${text}`, 3]] },
+    changedRows: [
+      { ...evaluation.changedRows[0], marks: { text: marked, head: [marked[1]] }, values: { [text]: [1, 0] } },
+      { ...evaluation.changedRows[1], base: `a ${text} b ${text}`, head: `a ${text}${text} b` },
+    ],
+    residuals: { base: null, head: [[1, 2]] },
+    outliers: { base: null, head: [{ id: text, predicted: 1, residual: 2 }] },
+  };
   return [
     one(evaluation),
     resultOf([evaluation, ofAnyTask, passing({ name: text })], [{ message: text, evaluation: text }]),

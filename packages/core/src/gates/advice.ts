@@ -10,7 +10,7 @@ import type { Judged } from "./metric-gates.js";
 import type { Rules } from "./rules.js";
 
 const NOT_TRAINING_NOISE =
-  "Row noise is the luck of which rows are in the test set. It is not training noise, from the seed.";
+  "This is sampling noise, from which rows are in the test set, and not training noise, from the seed.";
 const FOR_RETRAINING = "For a model that each PR retrains, see `predgate tolerance` and `reference`.";
 
 function couldBeNoise({ gate, spot, decision: { outcome, change, limit }, weighNoise }: Judged): boolean {
@@ -32,7 +32,7 @@ function withinNoise(judged: Judged[]): Finding[] {
   const setting = byRuns ? "noise: runs" : "noise: rows";
   const all = within.length === failed.length;
   const drops = names.length > 1 ? `The drops in ${quoteList(names, 3)} are` : `The drop in ${quoteList(names)} is`;
-  const source = byRuns ? "the spread between the base's runs" : "row noise";
+  const source = byRuns ? "the spread between the base's runs" : "the test set's sampling noise";
   const relax = all
     ? `To allow for that, set \`${setting}\`.`
     : `With \`${setting}\`, the other gates would still fail.`;

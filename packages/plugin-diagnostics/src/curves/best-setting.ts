@@ -20,7 +20,7 @@ export function bestSetting(curve: Curve, best: Measured, remarks: string, data:
 export const NO_TRAINING_ERRORS: Finding = {
   code: "fit-unclear",
   severity: "info",
-  title: "No verdict on the fit",
+  title: "The fit needs training errors",
   message:
     "The curve has no training errors, so bias and variance cannot be judged. " +
     "Save them too (`return_train_score=True` in scikit-learn), or name their column with `train-column`.",

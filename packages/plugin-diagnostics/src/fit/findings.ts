@@ -40,6 +40,12 @@ function unclearBias({ targetError }: Rules): string {
     : `The training error is above the target of ${formatNumber(targetError)}, but noise could explain that.`;
 }
 
+/** Says the half that is known, since "no verdict" would hide it. */
+function titleDoubt({ bias, variance }: Verdict, { targetError }: Rules): string {
+  if (variance === null) return bias === false ? "No underfitting, but the model may overfit" : "The model may overfit";
+  return targetError === undefined ? "No sign of overfitting" : "No sign of overfitting, but the model may underfit";
+}
+
 /** `high-bias`, `high-variance` or both; otherwise `good-fit`, or `fit-unclear` when the evidence cannot show that. */
 export function fitFindings(
   errors: FitErrors,
@@ -80,10 +86,14 @@ export function fitFindings(
   }
   if (findings.length > 0) return findings;
   if (bias === false && (variance === false || !missesTarget(validation, rules))) {
-    const message = `${figures} Against ${target}, that shows neither high bias nor high variance.`;
-    return [{ code: "good-fit", severity: "notice", title: "The model fits well", message, data }];
+    const isMet = validation <= targetError!;
+    const title = isMet ? "The model fits well" : `No clear fault, but ${heldOut} ${measure} is above the target`;
+    const message = isMet
+      ? `${figures} That meets ${target}, with neither high bias nor high variance.`
+      : `${figures} That misses ${target}, though by too little to blame high bias or high variance.`;
+    return [{ code: "good-fit", severity: "notice", title, message, data }];
   }
   const gap = variance === null ? (wording.doubt ?? NOISY_GAP) : explainSmallGap(errors);
   const message = sentences(figures, gap, bias === null && unclearBias(rules));
-  return [{ code: "fit-unclear", severity: "info", title: "No verdict on the fit", message, data }];
+  return [{ code: "fit-unclear", severity: "info", title: titleDoubt({ bias, variance }, rules), message, data }];
 }

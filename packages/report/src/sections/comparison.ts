@@ -14,12 +14,16 @@ import {
 } from "./gates.js";
 import { difference, figure, interval, isNumber, measureDelta, transition, value } from "./numbers.js";
 import { isLetThrough, isRaised } from "./tick.js";
-import { detailRole, foldIfShown, type View } from "./view.js";
+import { detailRole, foldIfShown, isBrief, type View } from "./view.js";
 
 /** How many gates on classes, on slices or against the reference get a row in the first table. */
 const EXTRA_ROWS = 5;
+const INTERVAL = "95% interval";
 const MOST_REASONS = 5;
 const MOST_OTHER_METRICS = 100;
+
+/** Other averages and near relatives of the metrics in the first table, which the comment leaves to the page. */
+const VARIANT = /_(?:macro|micro|weighted)$|^(?:f1_of_macro_means|fbeta|kappa|specificity|balanced_accuracy)$/;
 
 interface Row {
   title: string;
@@ -98,7 +102,7 @@ function metricTable(evaluation: Evaluation, rows: Row[], omitted: number): Tabl
           { title: drifted ? "Before" : "Base", cell: ({ change }) => value(change.base, measureDelta(change)) },
           { title: "PR", cell: head },
           { title: "Change", cell: ({ change, better }) => difference(change, better) },
-          { title: "95% interval", cell: ({ change }) => interval(change) },
+          { title: INTERVAL, cell: ({ change }) => interval(change) },
         ]
       : [{ title: unchanged ? "Base and PR" : "Value", cell: head }];
   const columns: Column<Row>[] = [
@@ -106,7 +110,8 @@ function metricTable(evaluation: Evaluation, rows: Row[], omitted: number): Tabl
     ...values,
     { title: "Gate", align: "left", cell: ({ gates }) => gateCell(evaluation, gates) },
   ];
-  return table(rows, rows.length, columns, rows.length + omitted);
+  const tables = table(rows, rows.length, columns, rows.length + omitted);
+  return tables.map((each) => ({ ...each, narrow: { secondLine: INTERVAL } }));
 }
 
 /** Why values or intervals are missing: each reason once, with the metrics that it applies to. */
@@ -219,7 +224,8 @@ export function otherMetrics(view: View): Block[] {
     const identify = (id: string) => JSON.stringify(findMetric(evaluation, id), ["title", "base", "head"]);
     const inFirstTable = new Set(leading.slice(0, maxRows).map(identify));
     const ids = Object.keys(evaluation.metrics).filter((id) => !inFirstTable.has(identify(id)));
-    const rows = metricRows(evaluation, ids.slice(0, MOST_OTHER_METRICS));
+    const wanted = isBrief(view) ? ids.filter((id) => !VARIANT.test(id)) : ids;
+    const rows = metricRows(evaluation, wanted.slice(0, MOST_OTHER_METRICS));
     return [
       ...metricTable(evaluation, rows, ids.length - rows.length),
       ...explainGaps(rows, "No value", ({ change }) => change.reason),

@@ -2,7 +2,7 @@ import { type Confusion, type ConfusionCell, type Evaluation, formatCount } from
 import { type Block, type Cell, type Column, note, type Table, table } from "../document.js";
 import { quoteName, quoteNames } from "../names.js";
 import { figure, measureDelta } from "./numbers.js";
-import { foldIfShown, type View } from "./view.js";
+import { foldIfShown, isBrief, type View } from "./view.js";
 
 /** The widest matrices that can still be read. */
 const MOST_LABELS = { terminal: 12, comment: 12, page: 20 };
@@ -111,6 +111,6 @@ export function confusionMatrix(view: View): Block[] {
       omitted > 0 && `These ${labels.length} labels changed or erred most; ${formatCount(omitted)} more are left out.`,
     ].filter(Boolean);
     const notes = legend.length > 0 ? [note(legend.join(" "))] : [];
-    return [...matrixTable(confusion, labels), ...notes, ...mistakeTable(view.evaluation)];
+    return [...matrixTable(confusion, labels), ...notes, ...(isBrief(view) ? [] : mistakeTable(view.evaluation))];
   });
 }

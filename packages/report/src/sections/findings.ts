@@ -1,7 +1,7 @@
 import type { Finding, FindingTable } from "@predgate/core";
 import { type Block, type Column, fold, list, paragraph, type Split, type Table, table } from "../document.js";
 import { columnFormat, isNumber } from "./numbers.js";
-import { detailRole, foldIfShown, hasPlainTruth, type View } from "./view.js";
+import { detailRole, foldIfShown, hasPlainTruth, isBrief, type View } from "./view.js";
 
 const MOST_COLUMNS = 20;
 
@@ -42,9 +42,19 @@ function findingTable({ columns, rows }: FindingTable, limit: number): Table[] {
   return table(rows, limit, columns.slice(0, MOST_COLUMNS).map(column));
 }
 
-function evidence({ table, chart }: Finding, { format, maxRows }: View): Block[] {
+/** Beside a comparison, the comment has room for the main chart and those of warnings. The page has the others. */
+function showsChart(finding: Finding, view: View): boolean {
+  const { evaluation, format } = view;
+  if (!isBrief(view)) return format !== "terminal";
+  const isMain = !evaluation.curves && finding === evaluation.findings.find(({ chart }) => chart);
+  return isMain || isWarning(finding);
+}
+
+function evidence(finding: Finding, view: View): Block[] {
+  const { table, chart } = finding;
+  const maxRows = isBrief(view) ? OPEN_ROWS * 2 : view.maxRows;
   const tables = table ? findingTable(table, maxRows) : [];
-  return chart && format !== "terminal" ? [...tables, { type: "chart", chart }] : tables;
+  return chart && showsChart(finding, view) ? [...tables, { type: "chart", chart }] : tables;
 }
 
 const sentence = (text: string) => (/[.!?:]$/.test(text) ? text : `${text}.`);
@@ -66,7 +76,7 @@ function nameFinding({ title, chart, code }: Finding): string {
 }
 
 function foldEvidence(finding: Finding, view: View): Block[] {
-  const kind = finding.chart ? "chart" : "table";
+  const kind = finding.chart && showsChart(finding, view) ? "chart" : "table";
   return foldIfShown(view, `${nameFinding(finding)}: ${kind}`, "reference", () => evidence(finding, view));
 }
 
@@ -87,6 +97,11 @@ export function doubts(view: View): Block[] {
   const doubted = view.evaluation.findings.filter(({ doubt }) => typeof doubt === "string");
   doubted.sort((a, b) => Number(!a.plugin) - Number(!b.plugin));
   return doubted.flatMap((finding) => statement(finding, finding.title, view));
+}
+
+/** All that is said under the line of an evaluation that the PR did not touch. */
+export function untouchedBlocks(view: View): Block[] {
+  return view.evaluation.findings.filter(isWarning).flatMap((finding) => statement(finding, finding.title, view));
 }
 
 /** A diagnosis has nothing but findings, so all are open. The first one's title is already the headline. */
@@ -116,7 +131,7 @@ export function otherFindings(view: View): Split {
     if (isWarning(finding) || finding.code === "unread-change" || (failed && finding.severity === "notice")) {
       if (typeof finding.doubt !== "string") open.push(...statement(finding, finding.title, view));
       folds.push(...foldEvidence(finding, view));
-    } else if (finding.table || finding.chart) {
+    } else if (isBrief(view) && finding.chart ? showsChart(finding, view) : finding.table || finding.chart) {
       const role = finding.severity === "info" ? detailRole(view) : "note";
       const make = () => [...statement(finding, undefined, view), ...evidence(finding, view)];
       folds.push(...foldIfShown(view, nameFinding(finding), role, make));

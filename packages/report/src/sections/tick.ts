@@ -23,6 +23,7 @@ function isSmallDrop(evaluation: Evaluation, gate: Gate): boolean {
 /** Whether a gate warns and keeps the tick: the rules allow the change, it is slight, or the PR did not cause it. */
 export function isLetThrough(evaluation: Evaluation, gate: Gate): boolean {
   if (gate.status !== "warn") return false;
+  if (evaluation.untouched) return true;
   if (gate.excuse === "noise") return isSmallDrop(evaluation, gate);
   return gate.excuse === "tolerance" || gate.excuse === "base-misses-too";
 }

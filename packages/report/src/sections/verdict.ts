@@ -1,4 +1,4 @@
-import { type Evaluation, formatCount, type Gate, plural, quote, type Result } from "@predgate/core";
+import { type Evaluation, type Gate, plural } from "@predgate/core";
 import type { Mark } from "../document.js";
 import { capitalise, gainClause, gateClause, gateSentence, isMetricGate } from "./clauses.js";
 import { gravestFirst, isWarning } from "./findings.js";
@@ -21,18 +21,12 @@ export interface Verdict {
 /** A warning outranks an accepted change, since nobody has signed it off. */
 const MARK_ORDER: Mark[] = ["error", "fail", "warn", "accepted", "pass", "info"];
 
-const SHARED_OUTCOMES = new Map<Mark, string>([
-  ["fail", "failed"],
-  ["warn", "passed with warnings"],
-  ["accepted", "have accepted changes"],
-]);
-
 export function bySeverity(a: Verdict, b: Verdict): number {
   return MARK_ORDER.indexOf(a.mark) - MARK_ORDER.indexOf(b.mark);
 }
 
 /** The clause of the gravest finding that withholds the tick. Where there is no tick to withhold, only a `doubt` counts. */
-function findDoubt({ findings, mode, gates }: Evaluation): string | undefined {
+export function findDoubt({ findings, mode, gates }: Evaluation): string | undefined {
   const [finding] = gravestFirst(findings.filter(isWarning));
   const canTick = mode === "compared" || (mode === "single" && gates.length > 0);
   if (!finding || (finding.doubt === undefined && !canTick)) return undefined;
@@ -118,6 +112,7 @@ function describeMeasurements(evaluation: Evaluation): string {
 function cleanVerdict(evaluation: Evaluation): Verdict {
   if (evaluation.mode === "diagnosis") return diagnosisVerdict(evaluation);
   if (evaluation.unchanged) return { mark: "pass", text: "Predictions unchanged" };
+  if (evaluation.untouched) return { mark: "pass", text: "Not touched by this PR" };
   const letThrough = letThroughGates(evaluation);
   if (letThrough.length > 0) return { mark: "pass", text: describeLetThrough(evaluation, letThrough) };
   const held = evaluation.gates.filter(({ status, metric }) => status === "pass" && metric !== null);
@@ -147,44 +142,4 @@ function weighEvidence(evaluation: Evaluation, raised: Gate[]): Verdict {
 export function evaluationVerdict(evaluation: Evaluation, raised = raisedGates(evaluation)): Verdict {
   const { mark, text } = weighEvidence(evaluation, raised);
   return { mark, text: evaluation.thresholdOnly ? `${text} (only the threshold changed)` : text };
-}
-
-function verdictOnSeveral(evaluations: Evaluation[], own: Verdict[]): Verdict {
-  const verdicts = evaluations.map(({ name }, index) => ({ ...own[index]!, name })).sort(bySeverity);
-  const { mark, name, text } = verdicts[0]!;
-  const total = formatCount(evaluations.length);
-  const alike = verdicts.filter((verdict) => verdict.mark === mark).length;
-  const share = `${formatCount(alike)} of ${total} evaluations`;
-  if (mark === "info") return { mark, text: `${total} evaluations measured` };
-  if (mark === "pass") {
-    // The tick of one evaluation must not cover another in which nothing was checked.
-    if (alike < evaluations.length) return { mark: "info", text: `${share} passed, and the rest have no gate` };
-    const unchanged = evaluations.every((each) => each.unchanged);
-    return { mark, text: unchanged ? `Predictions unchanged in ${total} evaluations` : `${total} evaluations passed` };
-  }
-  const doubted = mark === "warn" && evaluations.find(findDoubt);
-  if (doubted && alike > 1) {
-    return { mark, text: `${share} passed with warnings. In ${quote(doubted.name, 40)}, ${findDoubt(doubted)}` };
-  }
-  if (evaluations.every(({ mode }) => mode === "no-baseline")) {
-    return { mark, text: `No baseline for ${total} evaluations` };
-  }
-  return { mark, text: alike === 1 ? `${quote(name, 40)}: ${text}` : `${share} ${SHARED_OUTCOMES.get(mark)}` };
-}
-
-function verdictOnAll(evaluations: Evaluation[], own: Verdict[]): Verdict {
-  if (evaluations.length === 0) return { mark: "warn", text: "Nothing was evaluated" };
-  return evaluations.length === 1 ? own[0]! : verdictOnSeveral(evaluations, own);
-}
-
-/** The first line of every report. `own` holds the verdict on each evaluation. */
-export function resultVerdict({ verdict, errors, evaluations }: Result, own: Verdict[]): Verdict {
-  if (verdict === "error" || errors.length > 0) {
-    const name = errors[0]?.evaluation;
-    const named = name !== undefined && evaluations.length > 0 && errors.every((error) => error.evaluation === name);
-    const subject = named ? quote(name, 40) : "the predictions";
-    return { mark: "error", text: `Could not check ${subject}` };
-  }
-  const found = verdictOnAll(evaluations, own);
-  return verdict !== "pass" && found.mark !== "fail" ? { mark: "fail", text: "The check failed" } : found;
 }

@@ -26,6 +26,11 @@ export function foldIfShown({ format }: View, title: string, role: Fold["role"],
   return format === "terminal" && role === "reference" ? [] : fold(title, role, make());
 }
 
+/** Whether this is a comment on a PR, which keeps what a reviewer acts on and leaves the rest to the page. */
+export function isBrief({ evaluation: { mode }, format }: View): boolean {
+  return format === "comment" && (mode === "compared" || mode === "no-baseline");
+}
+
 /** Details are for reference beside a comparison, but they are what a report on one file was asked for. */
 export function detailRole({ evaluation }: View): Fold["role"] {
   return evaluation.mode === "single" ? "note" : "reference";
