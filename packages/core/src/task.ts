@@ -14,6 +14,8 @@ export interface TaskSettings {
   threshold?: number | Record<string, number>;
   average?: Average;
   beta?: number;
+  /** The setting `ignore-label`. It is not given to `setUp`. */
+  ignoreLabel?: string;
 }
 
 /** One column that a task reads. The roles `label` and `prediction` also go by their usual names and settings. */
@@ -26,6 +28,8 @@ export interface TaskRole {
   shape: Shape;
   /** Whether a file may lack the column. */
   optional?: boolean;
+  /** Whether the order of a cell's items counts, so that a Python set is an error. */
+  ordered?: boolean;
   /** Whether `null` is a value, such as "no tool is called". It then goes to `parse`, and is never missing. */
   nullable?: boolean;
   /**
@@ -203,6 +207,16 @@ export interface TaskSetup {
   explain?(sides: { base: Picked | null; head: Picked; paired: boolean }): Finding[];
 }
 
+/** Another value of an option, which the files make plausible. */
+export interface OptionReading {
+  option: string;
+  value: string | number | boolean;
+  /** Completes "If …, the PR fails". */
+  supposition: string;
+  /** The value that the option has by default, which the report offers as the other way to settle it. */
+  otherwise: string | number | boolean;
+}
+
 export interface TaskDefinition {
   /** The value of the setting `task`. */
   id: string;
@@ -215,7 +229,7 @@ export interface TaskDefinition {
   /** The `threshold` of a side that sets none. */
   threshold?: number;
   /** Which of these settings the task uses. Any other of them is an error. */
-  uses?: ("threshold" | "average" | "beta")[];
+  uses?: ("threshold" | "average" | "beta" | "ignore-label")[];
   /** Column names that are the id where a file has none of the usual ones. */
   idNames?: string[];
   roles: Record<string, TaskRole>;
@@ -230,6 +244,8 @@ export interface TaskDefinition {
     settings: TaskSettings,
     errorAt: (role: string, row: number, message: string) => Error,
   ): Record<string, Column>;
+  /** Until its option is set, gate `reading` tries each: `setUp` gets the same rows again, with the option's value. */
+  secondReadings?(sides: { base: TaskRows; head: TaskRows }, settings: TaskSettings): OptionReading[];
   /** `sides` holds the base, if there is one, and then the PR. */
   setUp(sides: TaskRows[], settings: TaskSettings): TaskSetup;
 }

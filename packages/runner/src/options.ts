@@ -36,7 +36,8 @@ export function coreRules(settings: Settings): Rules {
 
 export function taskSettings(settings: Settings): TaskSettings {
   const { threshold, average, beta } = settings;
-  return { options: settings["task-options"] ?? {}, threshold, average, beta };
+  const ignoreLabel = settings["ignore-label"]?.toString();
+  return { options: settings["task-options"] ?? {}, threshold, average, beta, ignoreLabel };
 }
 
 export function readOptions(settings: Settings): ReadOptions {

@@ -159,10 +159,7 @@ export async function readRows(plans: Plans, options: RowOptions): Promise<Rows>
 /** Reads one side of a task that chooses its own columns. */
 export async function openRows(file: OpenedFile, options: RowOptions, own: OwnColumns): Promise<Rows> {
   const plans = planColumns(await openSources(file, options, own), options);
-  if (options.ignoreLabel !== undefined) {
-    const message = "`ignore-label` drops rows by their one true label, which this task does not have. Remove it.";
-    throw errorAt({ file: plans[0].source.name }, message);
-  }
   await own.claim(...plans);
-  return readRows(plans, options);
+  // A task that takes `ignore-label` applies it within its cells.
+  return readRows(plans, { ...options, ignoreLabel: undefined });
 }

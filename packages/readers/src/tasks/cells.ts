@@ -51,7 +51,9 @@ export function readText(cell: string, role: TaskRole, amongProse: boolean): Cel
   if (shape === "text" || (typeof shape === "string" && !parse) || !opensLiteral(text)) return cell;
   if (amongProse && !OPENS_QUOTED.test(text) && text !== "[]") return cell;
   try {
-    return parseLiteral(text, isProse(shape));
+    const parsed = parseLiteral(text, isProse(shape));
+    if (!role.ordered || !Array.isArray(parsed) || !/^(?:frozenset\()?\{/.test(text)) return parsed;
+    throw new InputError(`${quote(text)} is a Python set, which has no order. Save a list, with the best first.`);
   } catch (error) {
     if (!(error instanceof LiteralError)) throw error;
     if (isMeantAsList(text, error, role)) throw explainFailure(text, error);

@@ -15,5 +15,5 @@ export async function judge(base: Version, head: Version): Promise<Judgement> {
   const doubts = base.source.sharesFile ? [] : checkPredictionColumn(sides.base, sides.head, head.source);
   const judgement = await judgeSides(sides.base, sides.head, sides.options);
   judgement.evaluation.findings.push(...doubts, ...(await suggestGroups(sides.head, head.source.settings)));
-  return describeGaps(await addReadingGate(judgement, sides, base.source.settings), base, head);
+  return describeGaps(await addReadingGate(judgement, sides, base.source.settings, head.rules.task), base, head);
 }

@@ -14,7 +14,14 @@ import {
   type WeightedMetric,
 } from "@predgate/core";
 import { checkFindings, checkShape, pluginError, refuseAsync } from "./faults.js";
-import { scorerSchema, setupSchema, shownSchema, tasksSchema, weightedMetricSchema } from "./task-shapes.js";
+import {
+  readingsSchema,
+  scorerSchema,
+  setupSchema,
+  shownSchema,
+  tasksSchema,
+  weightedMetricSchema,
+} from "./task-shapes.js";
 
 /** Runs part of a task. `what` names that part in an error. */
 type Attempt = <T>(what: string, work: () => T) => T;
@@ -150,6 +157,10 @@ function guardTask(task: TaskDefinition, plugin: string): TaskDefinition {
     ...guardMembers(task, attempt),
     roles: Object.fromEntries(Object.entries(task.roles).map(([name, role]) => [name, guardRole(role, plugin)])),
     ...(task.gather && { gather }),
+    secondReadings: (...given) =>
+      attempt("secondReadings", () =>
+        checkShape(readingsSchema, task.secondReadings?.(...given) ?? [], "What `secondReadings` returns"),
+      ),
     setUp(sides, settings) {
       const setup = attempt("setUp", () =>
         checkShape(setupSchema, task.setUp(sides, settings), "What `setUp` returns"),

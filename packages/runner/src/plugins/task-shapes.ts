@@ -14,6 +14,7 @@ const roleSchema = z.looseObject({
   names,
   shape: z.custom(isShape, "must be `number`, `category`, `text`, `{ list: shape }` or `{ record: { field: shape } }`"),
   optional: z.optional(z.boolean()),
+  ordered: z.optional(z.boolean()),
   nullable: z.optional(z.boolean()),
   wide: z.optional(z.boolean()),
   claims: z.optional(callable),
@@ -26,11 +27,12 @@ const taskSchema = z.looseObject({
   ownOptions: names,
   pathOptions: names,
   threshold: z.optional(z.number()),
-  uses: z.optional(z.array(z.enum(["threshold", "average", "beta"]))),
+  uses: z.optional(z.array(z.enum(["threshold", "average", "beta", "ignore-label"]))),
   idNames: names,
   roles: z.record(z.string(), roleSchema),
   gather: z.optional(callable),
   arrange: z.optional(callable),
+  secondReadings: z.optional(callable),
   setUp: callable,
 });
 
@@ -62,6 +64,11 @@ export const setupSchema = z.looseObject({
   scorer: callable,
   explain: z.optional(callable),
 });
+
+const optionValue = z.union([z.string(), z.number(), z.boolean()]);
+export const readingsSchema = z.array(
+  z.object({ option: z.string(), value: optionValue, supposition: z.string(), otherwise: optionValue }),
+);
 
 export const scorerSchema = z.looseObject({
   score: callable,

@@ -19,6 +19,7 @@ const CLASS_SETTINGS = [
   "beta",
   "positive",
   "logits",
+  "ignore-label",
   "score-column",
   "base-score-column",
 ] as const;

@@ -1,6 +1,7 @@
 // Gate `reading`: where the files can plausibly be read in a second way, the PR must pass that way too.
-import { type EvaluationOptions, type Gate, isInputError } from "@predgate/core";
-import { type Judgement, type MetricGate, metricGatesOnly, type Pin } from "@predgate/core/internal";
+import { type EvaluationOptions, type Gate, isInputError, quote, type TaskDefinition } from "@predgate/core";
+import { type Judgement, type MetricGate, metricGatesOnly, type Pin, taskRows } from "@predgate/core/internal";
+import { taskSettings } from "../options.js";
 import type { Settings } from "../settings/schema.js";
 import { findSecondReadings, type SecondReading } from "./second-readings.js";
 import { type ClassSide, holdsClasses, type ReadSide, reread } from "./side.js";
@@ -15,12 +16,12 @@ const fails = ({ gate }: MetricGate): boolean => gate.status === "fail";
 
 async function tryReading(
   reading: SecondReading,
-  [base, head]: [ClassSide, ClassSide],
+  [base, head]: [ReadSide, ReadSide],
   options: EvaluationOptions,
 ): Promise<MetricGate[] | null> {
   try {
-    const before = reading.base ? await reread(base, reading.base) : base;
-    const after = reading.head ? await reread(head, reading.head) : head;
+    const before = reading.base ? await reread(base as ClassSide, reading.base) : base;
+    const after = reading.head ? await reread(head as ClassSide, reading.head) : head;
     return metricGatesOnly(before, after, { ...options, ...reading.rules });
   } catch (error) {
     // Files that cannot be read or compared in that way do not have that reading.
@@ -56,24 +57,46 @@ function describeTrials(trials: Trial[]): Pick<Gate, "status" | "reason"> {
   };
 }
 
+/** The readings that a plugin's task offers, of the options that the rules leave unset. */
+function askTask(task: TaskDefinition | null, sides: ReadSide[], settings: Settings): SecondReading[] {
+  const [base, head] = sides.flatMap(({ predictions: file }) =>
+    file.kind === "task" ? taskRows(file.length, file.cells, file.missing) : [],
+  );
+  const given = taskSettings(settings);
+  const offered = (base && head && task?.secondReadings?.({ base, head }, given)) || [];
+  return offered
+    .filter(({ option }) => given.options[option] === undefined)
+    .map(({ option, value, supposition, otherwise }) => ({
+      id: `${option}=${value}`,
+      supposition,
+      fix: `Under \`task-options\`, set ${quote(`${option}: ${value}`)} if so, or else ${quote(`${option}: ${otherwise}`)}.`,
+      rules: { taskOptions: { ...given.options, [option]: value } },
+    }));
+}
+
 /** Adds gate `reading`, if the files have a second reading. */
 export async function addReadingGate(
   judgement: Judgement,
   { base, head, options }: { base: ReadSide; head: ReadSide; options: EvaluationOptions },
   baseSettings: Settings,
+  task: TaskDefinition | null,
 ): Promise<Judgement> {
-  if (!holdsClasses(base) || !holdsClasses(head)) return judgement;
+  const readings =
+    holdsClasses(base) && holdsClasses(head)
+      ? await findSecondReadings(base, head, baseSettings)
+      : askTask(task, [base, head], baseSettings);
   const { evaluation } = judgement;
   const trials: Trial[] = [];
-  for (const reading of await findSecondReadings(base, head, baseSettings)) {
+  for (const reading of readings) {
     const gates = await tryReading(reading, [base, head], options);
     if (gates) trials.push({ reading, gates: gates.filter((gate) => isNew(gate, evaluation.gates)) });
   }
   if (trials.length === 0) return judgement;
   const gate: Gate = { name: "reading", kind: "reading", metric: null, ...describeTrials(trials) };
+  const moved = trials.some(({ gates }) => gates.some(({ gate }) => gate.base !== gate.head));
   return {
     ...judgement,
-    evaluation: { ...evaluation, gates: [...evaluation.gates, gate] },
+    evaluation: { ...evaluation, unchanged: evaluation.unchanged && !moved, gates: [...evaluation.gates, gate] },
     pins: { ...judgement.pins, reading: trials.flatMap(listPins) },
   };
 }
