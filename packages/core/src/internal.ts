@@ -2,7 +2,7 @@
 export { judgeSides, judgeWithoutBase, type MetricGate, metricGatesOnly } from "./compare.js";
 export { listDescribing } from "./evidence/compared-rows.js";
 export { changesTestSet, measureWhole } from "./evidence/new-test-set.js";
-export { withholdError } from "./evidence/withhold.js";
+export { cellHider, withholdError } from "./evidence/withhold.js";
 export { type Judgement, type Pin, settle } from "./gates/accept.js";
 export { appliesToEither } from "./gates/resolve.js";
 export { allowance, isWorse } from "./gates/rules.js";
@@ -22,4 +22,5 @@ export { nameRow, type Rows } from "./rows/rows.js";
 export type { HashedColumn, HashedColumns, MoreColumns } from "./rows/side.js";
 export { taskRows } from "./rows/task-rows.js";
 export { digestSide, holdSameRows } from "./same-side.js";
+export { refuseUndirectedCost } from "./tasks/measures/gauge.js";
 export { trusted } from "./trusted.js";

@@ -11,7 +11,7 @@ export const NO_SHARED_ROWS = "It shares no rows with the version before. Ids th
 
 /** One version against the one before. */
 export interface Measurement extends Pick<Step, "metrics" | "values" | "rows" | "testSet" | "unpaired"> {
-  about: Record<string, MetricInfo>;
+  about: Record<string, MetricInfo & { eitherWay?: boolean }>;
   /** The id of the first gated metric. */
   metric: string;
   /** The id of the metric that `classes` give. */
@@ -76,13 +76,19 @@ export function chainLinks(name: string, links: Link[]): EvaluationHistory {
     const values = changes.map((change) => change?.value ?? null);
     return { label, metric: classMetric!, values, deltas, chained: sum(deltas) };
   };
+  const chained = Object.fromEntries(Object.keys(about).map((id) => [id, sum(steps.map((s) => s.metrics[id]?.delta))]));
+  const facing = Object.entries(about).map(([id, { eitherWay, ...info }]): [string, MetricInfo] => [
+    id,
+    eitherWay ? { ...info, better: (chained[id] ?? 0) > 0 ? "lower" : "higher" } : info,
+  ]);
+  const metrics = Object.fromEntries(facing);
   return {
     name,
-    metrics: about,
+    metrics,
     metric,
     steps,
-    chained: Object.fromEntries(Object.keys(about).map((id) => [id, sum(steps.map((s) => s.metrics[id]?.delta))])),
-    costliest: findCostliest(steps, metric, about[metric]!),
+    chained,
+    costliest: findCostliest(steps, metric, metrics[metric]!),
     acceptances: [],
     classes: [...classes.keys()].map(traceClass),
     quoted: false,

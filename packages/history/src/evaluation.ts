@@ -1,6 +1,7 @@
 // One evaluation's history from git.
 import { existsSync } from "node:fs";
 import { quote } from "@predgate/core";
+import { refuseUndirectedCost } from "@predgate/core/internal";
 import {
   locate,
   type NamedFile,
@@ -61,7 +62,6 @@ export async function traceEvaluation(
   today: Declared,
 ): Promise<EvaluationHistory | string> {
   const { timeline, workspace, row } = context;
-  const rules = await setUpRules(rulesOfHistory(today.settings), { workspace, name });
   const versions = await listVersions(context, today);
   if (versions.length === 0) {
     return (
@@ -70,7 +70,10 @@ export async function traceEvaluation(
     );
   }
   const untrackedTruth = await findUntrackedTruth(context, today.settings, versions.at(-1)!);
-  const followed = await followVersions(versions, { ...context, name, rules, untrackedTruth });
+  const quoted = today.settings.quote ?? !untrackedTruth;
+  const rules = await setUpRules(rulesOfHistory(today.settings), { workspace, name, quote: quoted });
+  refuseUndirectedCost(rules.options.measures);
+  const followed = await followVersions(versions, { ...context, name, rules, quoted, untrackedTruth });
   const { links, alwaysWrong, unstable } = followed;
   const errors = links.flatMap((link) => ("error" in link ? link.error : []));
   if (errors.length === links.length) return `No version can be read. ${errors.at(-1)}`;
@@ -85,6 +88,5 @@ export async function traceEvaluation(
     const reasons = acceptances.filter(({ commit }) => commit === step.commit).map(({ reason }) => reason);
     step.accepted = [...new Set(reasons)].join("; ") || null;
   }
-  const quoted = today.settings.quote ?? !untrackedTruth;
   return { ...evaluation, acceptances, quoted, alwaysWrong, unstable, ...(row !== undefined && { row: followed.row }) };
 }

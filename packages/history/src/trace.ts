@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { InputError, quote } from "@predgate/core";
 import { parentsOf } from "@predgate/runner";
 import {
+  ACCEPT_FOLDER,
   type Config,
   checkOverridesFit,
   DEFAULT_NAMES,
@@ -61,9 +62,7 @@ async function traceAll(context: Context, today: Map<string, Declared>): Promise
   }
   if (history.evaluations.length === 0) throw new InputError(history.leftOut[0]!.reason);
   if (row !== undefined && history.evaluations.every((evaluation) => evaluation.row!.length === 0)) {
-    throw new InputError(
-      `No version has the row ${quote(row)}. Give its id as a report shows it, or its number where there are no ids.`,
-    );
+    throw new InputError(`No version has the row ${quote(row)}. Give its id, or its number where there are no ids.`);
   }
   return history;
 }
@@ -81,7 +80,7 @@ async function traceCommits(options: HistoryOptions, scratch: string): Promise<H
   const timeline = openTimeline(repo, commits, (await parentsOf(repo, commits[0]!.commit)).length === 0);
   const configNames = options.config === undefined ? DEFAULT_NAMES : [path];
   const files = [...today.values()].flatMap(({ settings }) => [settings.predictions!, settings.truth ?? []].flat());
-  await timeline.watch([...configNames, ...files]);
+  await timeline.watch([...configNames, ACCEPT_FOLDER, ...files]);
   const eras = await listEras(timeline, configNames, scratch);
   const entries = await listAddedEntries(timeline, eras);
   return traceAll({ workspace, scratch, timeline, eras, entries, config, overrides, row, onVersion }, today);

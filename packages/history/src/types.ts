@@ -41,6 +41,7 @@ export interface Accepted extends Commit {
 
 export interface MetricInfo {
   title: string;
+  /** For a measure with `better: same`, the direction against which it moved. */
   better: "higher" | "lower";
   /** Whether it belongs in a report's first table. */
   shown: boolean;
@@ -100,7 +101,7 @@ export interface EvaluationHistory {
   /** Oldest first. */
   acceptances: Accepted[];
   classes: ClassTrend[];
-  /** Whether a report may list rows. It may not under `quote: false`, or where git does not track a file. */
+  /** `false` under `quote: false`, or where git does not track the truth. Rows then lose their text, and no report lists them. */
   quoted: boolean;
   /** Up to 1,000 rows that are wrong in every version that holds them, and so are perhaps mislabelled. */
   alwaysWrong: AlwaysWrongRow[];

@@ -26,7 +26,7 @@ export interface Heading {
   type: "heading";
   /** Level 1 is the verdict, and level 2 is one evaluation among several. */
   level: 1 | 2;
-  mark: Mark;
+  mark?: Mark;
   text: string;
   /** Whether a check was made and passed, which a warning's mark alone does not say. */
   passed?: boolean;

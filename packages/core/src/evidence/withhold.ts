@@ -82,14 +82,19 @@ export function withholdFindings(
   });
 }
 
-/** The evaluation with no text of a row, and with a number in place of each label that the truth lacks. */
-export function withholdRows(evaluation: Evaluation, whole: Scope): Evaluation {
+/** `hideCell` leaves only the truth's classes of a row's text. A label that the truth lacks gets a number. */
+export function cellHider(whole: Scope): { aliases: Map<string, string>; hideCell(text: string): string } {
   const { known, unknown } = sortLabels(whole);
   const aliases = new Map(unknown.map((label, at) => [label, `(unknown ${at + 1})`]));
+  const isOfClasses = madeOf([...known, "none"]);
+  return { aliases, hideCell: (text) => aliases.get(text) ?? (isOfClasses(text) ? text : HIDDEN) };
+}
+
+/** The evaluation with no text of a row. */
+export function withholdRows(evaluation: Evaluation, whole: Scope): Evaluation {
+  const { aliases, hideCell } = cellHider(whole);
   const quoted = new Map([...aliases].map(([label, alias]) => [quote(label), quote(alias)]));
   const rename = (text: string) => aliases.get(text) ?? text.replace(SPAN, (span) => quoted.get(span) ?? span);
-  const isOfClasses = madeOf([...known, "none"]);
-  const hideCell = (text: string) => aliases.get(text) ?? (isOfClasses(text) ? text : HIDDEN);
   const hideRow = <Row extends Partial<ChangedRow>>({ text: _, marks: __, ...row }: Row) => {
     const cells = Object.entries(row).filter(([key]) => ["truth", "base", "head", "classes"].includes(key));
     return { ...row, ...mapTexts(Object.fromEntries(cells), hideCell) } as Row;

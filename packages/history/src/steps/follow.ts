@@ -26,6 +26,7 @@ export interface Following extends Pick<HistoryOptions, "row" | "onVersion"> {
   scratch: string;
   rules: Rules;
   overrides: Settings;
+  quoted: boolean;
   /** The working tree's truth, where git does not track it. It then stands for every version's. */
   untrackedTruth: NamedFile | undefined;
 }
@@ -78,20 +79,20 @@ async function addVersion(
   version: Version,
   link: Omit<Followed["links"][number], "measured">,
   mustShow: boolean,
-  row?: string,
+  { row, quoted }: Following,
 ) {
   const { prepared, measured, isSame } = await pairVersions(state.last, version);
   state.isOdd = state.last !== null && state.last.side.predictions.kind !== version.side.predictions.kind;
   state.last = version;
   if (isSame && !mustShow) return;
   state.ledger = recordVersion(state.ledger, prepared);
-  const told = row === undefined ? null : traceRow(prepared, row);
+  const told = row === undefined ? null : traceRow(prepared, row, quoted);
   if (told) state.row.push({ commit: link.commit.commit, step: state.links.length, ...told });
   state.links.push({ ...link, measured });
 }
 
 export async function followVersions(versions: StoredVersion[], following: Following): Promise<Followed> {
-  const { name, timeline, scratch, row, onVersion } = following;
+  const { name, timeline, scratch, quoted, onVersion } = following;
   const copies = openCopies(timeline, scratch);
   const state: State = { links: [], row: [], last: null, isOdd: false, ledger: null };
   for (const [done, stored] of versions.entries()) {
@@ -105,7 +106,7 @@ export async function followVersions(versions: StoredVersion[], following: Follo
     const followsError = "error" in (state.links.at(-1) ?? {});
     try {
       const version = await read(stored, following, copies, state.isOdd ? undefined : (state.last ?? undefined));
-      await addVersion(state, version, link, isNewModel || followsError, row);
+      await addVersion(state, version, link, isNewModel || followsError, following);
     } catch (error) {
       if (!isInputError(error)) throw error;
       if (isNewModel || !followsError) state.links.push({ ...link, error: error.message });
@@ -115,7 +116,7 @@ export async function followVersions(versions: StoredVersion[], following: Follo
 
   const { links, last, ledger } = state;
   const count = links.filter((link) => "measured" in link).length;
-  const rows = last && ledger ? listRows(ledger, (await prepareAlone(last)).prepared.whole, count) : null;
+  const rows = last && ledger ? listRows(ledger, (await prepareAlone(last)).prepared.whole, count, quoted) : null;
   await copies.keepOnly([]);
   return { links, row: state.row, alwaysWrong: rows?.alwaysWrong ?? [], unstable: rows?.unstable ?? [] };
 }

@@ -2,7 +2,7 @@
 import { type Ids, idsLineUp, matchIds, takeIds } from "@predgate/core";
 import { largest, nameRow, type Prepared, type Rows, type Scope } from "@predgate/core/internal";
 import type { AlwaysWrongRow, TrackedRow, UnstableRow } from "../types.js";
-import { describeCells, shortfall } from "./outcomes.js";
+import { cellDescriber, shortfall } from "./outcomes.js";
 
 const MOST_ROWS = 1000;
 const FEWEST_FLIPS = 2;
@@ -81,12 +81,13 @@ export function recordVersion(earlier: Ledger | null, { pairing, compared, whole
 }
 
 /** The rows of the latest version that never work, and those that flip. `versions` is how many were read. */
-export function listRows(ledger: Ledger, { task, head }: Scope, versions: number) {
-  const rows = head[0]!;
+export function listRows(ledger: Ledger, whole: Scope, versions: number, quoted: boolean) {
+  const rows = whole.head[0]!;
+  const describeCells = cellDescriber(whole, quoted);
   const slots = findSlots(ledger, rows);
   const describe = (position: number): TrackedRow => ({
     id: nameRow(rows, position),
-    ...describeCells(task, head, position),
+    ...describeCells(position),
   });
   const top = (size: (slot: number) => number) => largest(rows.length, MOST_ROWS, (position) => size(slots[position]!));
 

@@ -46,7 +46,9 @@ export function measureStep(prepared: Prepared, rules: Rules): Measurement {
   const changes = changesWithIntervals(compared, targets);
   const measured: Measurement = {
     ...measureWhole(whole, gauges),
-    about: Object.fromEntries(gauges.map(({ id, title, better, shown = false }) => [id, { title, better, shown }])),
+    about: Object.fromEntries(
+      gauges.map(({ id, title, better, shown = false, eitherWay }) => [id, { title, better, shown, eitherWay }]),
+    ),
     metric,
     metrics: Object.fromEntries(changes.map((change, index) => [gauges[index]!.id, change])),
     testSet: isNewTestSet ? "changed" : "same",

@@ -1,7 +1,7 @@
 import { matchIds } from "@predgate/core";
 import type { Prepared, Rows } from "@predgate/core/internal";
 import type { RowStep } from "../types.js";
-import { describeCells, rowLosses } from "./outcomes.js";
+import { cellDescriber, rowLosses } from "./outcomes.js";
 
 /** Where there are no ids, a row is named `row 12` or `12`, counting from 1. */
 function findRow(rows: Rows, id: string): number {
@@ -22,8 +22,8 @@ function findChange({ compared: { task, base, head, paired } }: Prepared, id: st
 }
 
 /** What a version says of one row. `null` if it lacks the row. */
-export function traceRow(prepared: Prepared, id: string): Omit<RowStep, "commit" | "step"> | null {
-  const { task, head } = prepared.whole;
-  const position = findRow(head[0]!, id);
-  return position < 0 ? null : { ...describeCells(task, head, position), change: findChange(prepared, id) };
+export function traceRow(prepared: Prepared, id: string, quoted: boolean): Omit<RowStep, "commit" | "step"> | null {
+  const { whole } = prepared;
+  const position = findRow(whole.head[0]!, id);
+  return position < 0 ? null : { ...cellDescriber(whole, quoted)(position), change: findChange(prepared, id) };
 }

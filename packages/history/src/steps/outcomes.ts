@@ -1,12 +1,14 @@
 // Whether a row is right, for any task.
-import type { BoundTask, Rows } from "@predgate/core/internal";
+import { type BoundTask, cellHider, type Rows, type Scope } from "@predgate/core/internal";
 import type { TrackedRow } from "../types.js";
 
 const LONGEST_TEXT = 500;
 
 /** A measure says that a row is right only if it is all passes and failures. Its loss is its value, or minus that. */
 function passesAndFailures(task: BoundTask, losses: Float64Array): Float64Array | null {
-  const pass = task.gauges[0]!.better === "higher" ? -1 : 0;
+  const { better, eitherWay } = task.gauges[0]!;
+  if (eitherWay) return null;
+  const pass = better === "higher" ? -1 : 0;
   const missed = losses.map((loss) => loss - pass);
   return missed.every((amount) => amount === 0 || amount === 1 || Number.isNaN(amount)) ? missed : null;
 }
@@ -36,9 +38,16 @@ export function shortfall(task: BoundTask, runs: Rows[]): Float64Array | null {
 const cut = (cell: string | number) =>
   typeof cell === "string" && cell.length > LONGEST_TEXT ? `${cell.slice(0, LONGEST_TEXT)}…` : cell;
 
-/** A row's truth, and each different output that its runs gave. */
-export function describeCells(task: BoundTask, runs: Rows[], position: number): Omit<TrackedRow, "id"> {
-  const shown = runs.map((run) => task.show(run, position));
-  const outputs = [...new Set(shown.map(({ head }) => head))];
-  return { truth: cut(shown[0]!.truth), output: cut(outputs.length === 1 ? outputs[0]! : outputs.join(" / ")) };
+/** Gives a row's truth, and each different output that its runs gave. Unless `quoted`, only classes and numbers are left. */
+export function cellDescriber(whole: Scope, quoted: boolean): (position: number) => Omit<TrackedRow, "id"> {
+  const hideCell = quoted ? null : cellHider(whole).hideCell;
+  const reveal = (cell: string | number) => (hideCell && typeof cell === "string" ? hideCell(cell) : cell);
+  return (position) => {
+    const shown = whole.head.map((run) => whole.task.show(run, position));
+    const outputs = [...new Set(shown.map(({ head }) => reveal(head)))];
+    return {
+      truth: cut(reveal(shown[0]!.truth)),
+      output: cut(outputs.length === 1 ? outputs[0]! : outputs.join(" / ")),
+    };
+  };
 }

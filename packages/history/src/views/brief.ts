@@ -62,11 +62,11 @@ function overview(history: History): Block[] {
     at === null ? "" : commitCell(history, steps[at]!);
   return table(worstFirst(history), history.evaluations.length, [
     { title: "Model", align: "left", cell: ({ name }) => quoteName(name) },
-    { title: "Trend", align: "left", cell: (each) => TREND_WORDS[trendOf(each)] },
+    { title: "Outcome", align: "left", cell: (each) => TREND_WORDS[trendOf(each)] },
     { title: "Metric", align: "left", cell: ({ metrics, metric }) => metrics[metric]!.title },
     { title: "Latest", cell: (each) => value(latestValue(each)) },
     { title: "Chained", cell: (each) => chainedCell(each) },
-    { title: "Course", cell: (each) => sparkline(seriesOf(each).levels) },
+    { title: "Trend", cell: (each) => sparkline(seriesOf(each).levels) },
     { title: "Costliest", align: "left", cell: costliest },
   ]);
 }
@@ -91,7 +91,7 @@ function classTable({ evaluation, format }: View): Block[] {
     { title: "Class", align: "left", cell: ({ label }) => quoteName(label) },
     { title: about.title, cell: ({ values }) => value(lastKnown(values)) },
     { title: "Chained", cell: ({ chained, values }) => difference(asChange(chained, lastKnown(values)), about.better) },
-    { title: "Course", cell: ({ values, deltas }) => sparkline(chainedLevels(values, deltas)) },
+    { title: "Trend", cell: ({ values, deltas }) => sparkline(chainedLevels(values, deltas)) },
   ]);
   return fold("Classes, those that fell most first", "note", classes);
 }
@@ -110,7 +110,7 @@ function details(view: View): Block[] {
   ];
 }
 
-const heading = (level: 1 | 2, text: string): Block => ({ type: "heading", level, mark: "info", text });
+const heading = (level: 1 | 2, text: string): Block => ({ type: "heading", level, text });
 
 /** With `--row`, the report is about that row alone. */
 export function composeRow(history: History, format: Format): Block[] {

@@ -9,7 +9,6 @@ import {
   inline,
   note,
   printable,
-  quoteName,
   shorten,
   value,
   wrapInPage,
@@ -77,7 +76,7 @@ ${drawSparkline(seriesOf(evaluation).levels)}<p class="small">${drawCostliest(vi
 function drawClassCard({ label, values, deltas, chained }: ClassTrend, { better }: MetricInfo): string {
   const change = difference(asChange(chained, lastKnown(values)), better);
   return `<div class="card ${change.trend ?? "level"}"><h3>${plain(label)}</h3>
-${drawMove(change, `now ${value(lastKnown(values))}`)}${drawSparkline(chainedLevels(values, deltas))}</div>`;
+${drawMove(change)}<p class="small">Now ${value(lastKnown(values))}</p>${drawSparkline(chainedLevels(values, deltas))}</div>`;
 }
 
 function drawClasses({ evaluation }: View): string {
@@ -97,10 +96,9 @@ const closed = (blocks: Block[]): Block[] =>
 
 async function drawSection(view: View): Promise<string> {
   const { history, evaluation } = view;
-  const name = `${quoteName(evaluation.name)}: ${describeMove(evaluation)}`;
   return [
     `<section id="${anchorOf(view)}">`,
-    history.evaluations.length > 1 ? `<h2>${inline(name)}</h2>` : "",
+    history.evaluations.length > 1 ? `<h2>${plain(evaluation.name)}: ${inline(describeMove(evaluation))}</h2>` : "",
     await blocksToHtml(summary(view)),
     drawTrend(view),
     await blocksToHtml([...metricTable(view), ...acceptanceLog(view), ...problemList(view)]),

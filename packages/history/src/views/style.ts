@@ -2,7 +2,7 @@
 export const HISTORY_STYLE = `
 a { color: var(--series-0); }
 h1 { margin-bottom: 0; }
-.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(15em, 1fr)); gap: 12px; margin: 16px 0; }
+.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(19em, 100%), 1fr)); gap: 12px; margin: 16px 0; }
 .card { padding: 12px; border: 1px solid var(--rule); border-radius: 8px; color: var(--muted); min-width: 0; }
 .card > * { margin: 0; }
 .card h3 { font-size: 1rem; color: var(--text); }
@@ -15,7 +15,7 @@ h1 { margin-bottom: 0; }
 .classes { grid-template-columns: repeat(auto-fill, minmax(10em, 1fr)); }
 .classes .card { padding: 8px; }
 .classes h3, .classes .move { font-size: 0.9rem; }
-.spark { display: block; width: 100%; fill: currentColor; }
+.spark { display: block; width: 100%; margin: 4px 0; fill: currentColor; }
 polyline { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round; vector-effect: non-scaling-stroke; }
 
 figure.trend { display: block; max-width: none; margin: 16px 0; }
