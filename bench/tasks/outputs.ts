@@ -61,7 +61,7 @@ export function timeOutputTasks(rounds = 3): void {
     const commands = [
       compare(rows),
       compare(rows / 10),
-      [PYTHON, join(import.meta.dirname, "outputs", script), ...makeFiles(each, rows)],
+      [PYTHON, "-B", join(import.meta.dirname, "outputs", script), ...makeFiles(each, rows)],
     ];
     const [own, tenth, other] = timeInTurns(commands, rounds) as [Timing, Timing, Timing];
     checkAgreement(own, other);

@@ -32,7 +32,11 @@ export function setUpTask(sides: TaskRows[], settings: TaskSettings, judge: Judg
     scorer: (rows) => ({
       score: (row, tally) => ledger.score(rows, row, tally),
       found: (row) => nameRightItems(judge(rows, row)),
-      show: (row, { other }) => showRow(judge(rows, row), other && judge(other.rows, other.row), wording),
+      show(row, { other }) {
+        const [own, rival] = [judge(rows, row), other && judge(other.rows, other.row)];
+        if (rival && rows !== sides.at(-1)) return showRow({ base: own, head: rival }, "base", wording);
+        return showRow({ base: rival, head: own }, "head", wording);
+      },
     }),
     explain: ({ base, head, paired }) => [
       ...explainNothingRead(head, ledger, wording),

@@ -1,3 +1,5 @@
+import type { Item } from "./outcomes.js";
+
 /** A task's own words for the reports. */
 export interface Wording {
   /** The finding that lists the classes which got worse. */
@@ -7,6 +9,8 @@ export interface Wording {
   faults: Record<string, string>;
   /** What an item is called. */
   item: string;
-  /** An item in words: its name, and the text in which differences are marked. `text` is absent for no item. */
-  show(label: string, text: string | undefined): [name: string, value: string];
+  /** An item in words, the words for no item, and what goes before either. */
+  show(item: Item): string;
+  nothing: string;
+  nameOf(label: string): string;
 }

@@ -31,7 +31,9 @@ const WORDING: Wording = {
     needless: "needless",
   },
   item: "call",
-  show: (label, text) => (text === undefined ? ["", "(no call)"] : ["", `${label}(${showArguments(text)})`]),
+  show: ({ label, text }) => `${label}(${showArguments(text)})`,
+  nothing: "(no call)",
+  nameOf: () => "",
 };
 
 const NAME_F1: TaskMetric = {

@@ -28,7 +28,9 @@ const WORDING: Wording = {
   title: "Fields that got worse",
   faults: { missing: "missing", wrong: "wrong", spurious: "spurious" },
   item: "value",
-  show: (label, text) => [`${label}: `, text === undefined ? "(none)" : showScalar(text)],
+  show: ({ text }) => showScalar(text),
+  nothing: "(none)",
+  nameOf: (label) => `${label}: `,
 };
 
 /** The task `fields`: the leaves of extracted JSON. */

@@ -62,9 +62,13 @@ function findGrownConfusions({ base, head, paired }: Sides, rate: Rate): Confusi
     .slice(0, LISTED_CONFUSIONS);
 }
 
-function nameUnit(unit: string): string {
-  if (unit === " ") return "(a space)";
-  return unit === "" ? "(nothing)" : quote(unit, SHOWN_LENGTH);
+const nameUnit = (unit: string): string => (unit === " " ? "a space" : quote(unit, SHOWN_LENGTH));
+
+function describeConfusion(confusion: Confusion): string {
+  const { said, heard } = confusion;
+  const times = `(+${formatCount(growth(confusion))})`;
+  if (said === "") return `${nameUnit(heard)} inserted ${times}`;
+  return `${nameUnit(said)} ${heard === "" ? "deleted" : `heard as ${nameUnit(heard)}`} ${times}`;
 }
 
 /** Splits the change in the gated rate into its three kinds of error, and names the confusions that grew. */
@@ -79,22 +83,17 @@ export function explainErrors(sides: Sides, counts: RowCounts<Count>, rate: Rate
   if (baseSize === 0 || headSize === 0 || growth(kinds[0]!) <= 1e-12) return [];
   const parts = kinds.map((kind) => `${kind.kind} ${signed(growth(kind))}`);
   const confusions = findGrownConfusions(sides, rate);
-  const rows = confusions.map((confusion) => [
-    nameUnit(confusion.said),
-    nameUnit(confusion.heard),
-    `+${formatCount(growth(confusion))}`,
-  ]);
+  const grown = confusions.length > 0 ? ` These grew most: ${confusions.map(describeConfusion).join(", ")}.` : "";
   return [
     {
       code: "transcript-errors",
       severity: "notice",
       title: "How the errors changed",
-      message: `The change in ${quote(rate)} is made of ${parts.join(", ")}.`,
+      message: `The change in ${quote(rate)} is made of ${parts.join(", ")}.${grown}`,
       data: {
         ...Object.fromEntries(kinds.map(({ kind, ...rates }) => [kind, rates])),
         confusions: confusions.map(({ said, heard, ...times }) => ({ said, heard, growth: growth(times) })),
       },
-      ...(rows.length > 0 && { table: { columns: ["Said", "Heard", "Times"], rows } }),
     },
   ];
 }

@@ -7,9 +7,16 @@ type Piece = Exclude<MarkedText, string>[number];
 /** Stands where something was left out, so that the place can be marked. */
 const GAP = "∅";
 
-/** What was heard at each place: before unit `i` of the reference at `2i`, and in its stead at `2i + 1`. */
+/** A text by its places: before unit `i` at `2i`, where nothing stands, and the unit itself at `2i + 1`. */
+function toPlaces(units: string[]): string[] {
+  const places = [""];
+  for (const unit of units) places.push(unit, "");
+  return places;
+}
+
+/** What was heard at each of the reference's places. */
 function alignTo(said: string[], heard: string[], space: string): string[] {
-  const places = [...said.flatMap((unit) => ["", unit]), ""];
+  const places = toPlaces(said);
   findWrongUnits(said, heard, (place, unit) => {
     const later = place % 2 === 0 && places[place] !== "" ? space + places[place] : "";
     places[place] = unit + later;
@@ -35,7 +42,7 @@ export function showTranscripts(rows: TaskRows, rate: Rate): Scorer["show"] {
   return (row, { other }) => {
     const pair = readPair(rows, row);
     const said = splitUnits(pair[0], rate);
-    const [right, heard] = pair.map((text) => alignTo(said, splitUnits(text, rate), space)) as [string[], string[]];
+    const [right, heard] = [toPlaces(said), alignTo(said, splitUnits(pair[1], rate), space)];
     const rival = other ? alignTo(said, splitUnits(readPair(other.rows, other.row)[1], rate), space) : right;
     const truth = joinPlaces(right, space, (at) => (heard[at] === rival[at] ? undefined : "differs"));
     const output = joinPlaces(heard, space, (at) => {
