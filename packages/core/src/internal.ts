@@ -14,7 +14,7 @@ export { studentQuantile } from "./noise/quantiles.js";
 export { isUnchanged } from "./pairing/pair.js";
 export { type Prepared, prepare } from "./prepare.js";
 export { cellAt, take, takeColumn } from "./rows/column.js";
-export { namesMoment, readsAsName } from "./rows/column-names.js";
+export { namesMoment, namesResult, readsAsName } from "./rows/column-names.js";
 export { cellHasher } from "./rows/compare-cells.js";
 export { mix, mixNumber } from "./rows/hash.js";
 export { largest } from "./rows/largest.js";

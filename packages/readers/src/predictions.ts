@@ -1,9 +1,8 @@
 import type { MoreColumns } from "@predgate/core/internal";
 import type { RowSource } from "./formats/source.js";
-import { readOpeningRows } from "./meaning/opening-rows.js";
 import { planOutcomes } from "./meaning/outcome-columns.js";
 import { type Outcomes, readOutcomes } from "./meaning/outcomes.js";
-import { type Plan, spareColumns } from "./meaning/plan.js";
+import { findPooledRows } from "./meaning/pooled-rows.js";
 import { openSources, readRows } from "./meaning/rows.js";
 import type { FileRef, RowOptions } from "./options.js";
 
@@ -16,18 +15,8 @@ export type { Gap, RowOptions } from "./options.js";
 /** A file of classes or values that has been read, and can be read in other ways. */
 export interface OpenedPredictions extends Outcomes {
   more: MoreColumns;
-  /** The first cells of each unread column of the predictions' own file. It costs little, whatever the file's size. */
-  peek(): Promise<Map<string, string[]>>;
   /** Reads the files again with some options changed. They are not opened again, so this works for a pipe too. */
   reread(changes: RowOptions): Promise<OpenedPredictions>;
-}
-
-async function peekAtUnread(plan: Plan, more: MoreColumns): Promise<Map<string, string[]>> {
-  const { columns } = plan.source;
-  const unread = new Set(more.unread);
-  const indexes = spareColumns(plan).filter((index) => unread.has(columns[index]!));
-  const opening = await readOpeningRows(plan.source, indexes);
-  return new Map(indexes.map((index, at) => [columns[index]!, opening[at]!]));
 }
 
 async function readSources(sources: [RowSource, RowSource?], options: RowOptions): Promise<OpenedPredictions> {
@@ -36,10 +25,10 @@ async function readSources(sources: [RowSource, RowSource?], options: RowOptions
   const { more } = rows;
   const outcomes = await readOutcomes(plans, rows, options);
   if (outcomes.predictions.columns?.score === undefined) delete plans[0].roles.score;
+  outcomes.predictions.findings!.push(...(await findPooledRows(rows.frame, more)));
   return {
     ...outcomes,
     more,
-    peek: () => peekAtUnread(plans[0], more),
     reread: (changes) => readSources(sources, { ...options, ...changes }),
   };
 }

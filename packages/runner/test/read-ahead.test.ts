@@ -70,7 +70,8 @@ describe.skipIf(availableParallelism() < 2)("a side that a worker reads ahead", 
     expect((column.codes ?? column.values).length).toBe(own.predictions.length);
     const early = await readBothWays(source, source, task, { readsUnread: true });
     expect(plain((await early.sent.more.read(["zone"])).zone)).toBe(plain(column));
-    expect(await sent.opened?.peek()).toEqual(await own.opened?.peek());
+    const all = { withJoint: true, also: [] };
+    expect(await sent.more.hashed.columns(all)).toEqual(await own.more.hashed.columns(all));
   });
 
   test("can be read again in another way, keeps its threshold, and reports its progress", async () => {

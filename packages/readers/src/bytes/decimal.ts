@@ -1,6 +1,9 @@
 const POWERS = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
+/** A number whose one mark may separate either thousands or decimals. */
+export const THOUSANDS = /^[+-]?[1-9]\d{0,2}[,.]\d{3}$/;
+
 /** The number that the text spells in decimal, else NaN. Unlike `Number`, it takes neither "" nor "0x1f". */
 export function numberOf(text: string): number {
   return DECIMAL.test(text) ? Number(text) : Number.NaN;

@@ -47,7 +47,8 @@ export async function collect<T extends Column>(
   const expected = () => Math.min(guess, LIMITS.rows);
   const collectors = requests.map(({ index, collector }) => {
     const name = source.columns[index]!;
-    return collector({ name, semicolons: source.semicolons, expected, at: locateCells(source, places, name) });
+    const { semicolons, pointsMayGroup } = source;
+    return collector({ name, semicolons, pointsMayGroup, expected, at: locateCells(source, places, name) });
   });
   const indexes = requests.map(({ index }) => index);
   const asSpelt = requests.map((request) => request.asSpelt === true);

@@ -8,6 +8,8 @@ interface Origin {
   at(row: number): Place;
   /** A comma in a number is known to be a decimal comma. */
   semicolons?: boolean;
+  /** A point before three digits may separate thousands. */
+  pointsMayGroup?: boolean;
 }
 
 /** What a collector is told of the column that it reads. */

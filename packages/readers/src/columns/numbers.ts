@@ -1,5 +1,5 @@
 import { plural, quote } from "@predgate/core";
-import { numberOf, quickNumber } from "../bytes/decimal.js";
+import { numberOf, quickNumber, THOUSANDS } from "../bytes/decimal.js";
 import { withRoom } from "../bytes/grow.js";
 import { type CellRanges, cellText } from "../formats/source.js";
 import { infinityIn, isMissing } from "../formats/words.js";
@@ -9,7 +9,6 @@ import { asText, type Collector, type ColumnInfo, type NumberColumn, type TextCo
 import { splitVector, unwrap } from "./vector.js";
 
 const [COMMA, POINT] = [44, 46];
-const THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
 
 /** Parses numbers, or vectors of them. A column has decimal points or decimal commas, never both. */
 export class NumberCollector implements Collector<NumberColumn> {
@@ -19,7 +18,9 @@ export class NumberCollector implements Collector<NumberColumn> {
   /** The decimal mark: a point, until a cell has a comma. */
   private mark = POINT;
   private fractions = false;
-  /** The first cell with a comma, for as long as every comma could also separate thousands. */
+  /** Whether a cell has shown that the points in this column are decimal points. */
+  private hasDecimalPoints = false;
+  /** The first cell with a mark, for as long as every mark could also separate thousands. */
   private doubt: { row: number; text: string } | undefined;
 
   /** With `flagsAndGaps`, true and false are 1 and 0, a blank is NaN, and neither it nor an infinity is a fault. */
@@ -57,7 +58,7 @@ export class NumberCollector implements Collector<NumberColumn> {
   finish(): NumberColumn {
     if (this.doubt) {
       const message =
-        `the comma in ${quote(this.doubt.text)} may mark decimals or thousands. ` +
+        `the ${this.mark === COMMA ? "comma" : "point"} in ${quote(this.doubt.text)} may mark decimals or thousands. ` +
         "Save plain numbers, such as 1234.5.";
       throw errorAt(this.origin.at(this.doubt.row), message);
     }
@@ -65,9 +66,13 @@ export class NumberCollector implements Collector<NumberColumn> {
     return { ...this.origin, kind: "numbers", vectors, fault: this.fault };
   }
 
+  private get mayGroup(): boolean {
+    return this.origin.pointsMayGroup === true && this.mark === POINT && !this.hasDecimalPoints;
+  }
+
   /** Adds plain decimals from row `first` on, and returns the first row that is anything else. */
   private addPlain({ bytes, bounds, rows, offset }: CellRanges, first: number, length: number): number {
-    if (this.vectors.length !== 1 || this.doubt) return first;
+    if (this.vectors.length !== 1 || this.doubt || this.mayGroup) return first;
     const values = this.vectors[0]!;
     const { mark } = this;
     const shift = this.length - first;
@@ -134,6 +139,10 @@ export class NumberCollector implements Collector<NumberColumn> {
         `${quote(text)} does not have the decimal mark of the rows above. Use one mark, and none for thousands.`,
       );
     }
+    if (this.mayGroup && text.includes(".")) {
+      this.hasDecimalPoints = !THOUSANDS.test(text);
+      this.doubt = this.hasDecimalPoints ? undefined : (this.doubt ?? { row: this.length, text });
+    }
     if (hasComma && !THOUSANDS.test(text)) this.doubt = undefined;
     return value;
   }
@@ -147,7 +156,8 @@ export class NumberCollector implements Collector<NumberColumn> {
 /** The column as numbers. */
 export function asNumbers(column: TextColumn | NumberColumn): NumberColumn {
   if (column.kind === "numbers") return column;
-  const collector = new NumberCollector({ name: column.name, at: column.at, semicolons: column.semicolons });
+  const { name, at, semicolons, pointsMayGroup } = column;
+  const collector = new NumberCollector({ name, at, semicolons, pointsMayGroup });
   collector.addText(column);
   return collector.finish();
 }

@@ -1,4 +1,5 @@
 import type { Finding } from "@predgate/core";
+import { THOUSANDS } from "../bytes/decimal.js";
 import type { Content } from "../bytes/file.js";
 import { markLength, requireUtf8 } from "../bytes/text.js";
 import { LIMITS, pastLimit } from "../limits.js";
@@ -16,7 +17,7 @@ import {
   type RowSource,
 } from "./source.js";
 
-const SEMICOLON = 59;
+const [COMMA, SEMICOLON] = [44, 59];
 
 async function* splitPieces(content: Content, separator: number): AsyncGenerator<[Buffer, Rows]> {
   const file = content.name;
@@ -56,6 +57,17 @@ function readVectors(cells: CellRanges, length: number, width: number): string[]
   return Array.from({ length }, (_, row) => columns.map((column) => cellText(column, row)));
 }
 
+/** Whether the opening has a decimal comma or, among semicolons, no point that can only be a decimal point. */
+function mayGroupWithPoints({ head }: Content, separator: number): boolean {
+  if (separator === COMMA) return false;
+  const cells = head
+    .toString("latin1", 0, 2 ** 16)
+    .split(/[;|\t\r\n"]/)
+    .slice(0, -1);
+  if (cells.some((cell) => /^-?\d+,\d+$/.test(cell))) return true;
+  return separator === SEMICOLON && !cells.some((cell) => /^-?\d*\.\d+$/.test(cell) && !THOUSANDS.test(cell));
+}
+
 /** CSV, TSV and their kin, and one value a line. */
 export async function openCsv(content: Content, roleOf: RoleOf | undefined): Promise<RowSource> {
   const file = content.name;
@@ -85,6 +97,7 @@ export async function openCsv(content: Content, roleOf: RoleOf | undefined): Pro
     headerless: !header,
     matrix,
     semicolons: separator === SEMICOLON,
+    pointsMayGroup: mayGroupWithPoints(content, separator),
     findings,
     lastRowStart: () => lastStart,
     batches,

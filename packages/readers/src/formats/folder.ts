@@ -88,6 +88,6 @@ export async function openFolder(
       findings.push(...(source.findings ?? []));
     }
   }
-  const { headerless, matrix, semicolons, explain } = first;
-  return { name, columns, headerless, matrix, semicolons, explain, findings, batches };
+  const { headerless, matrix, semicolons, pointsMayGroup, explain } = first;
+  return { name, columns, headerless, matrix, semicolons, pointsMayGroup, explain, findings, batches };
 }

@@ -58,6 +58,8 @@ export interface RowSource {
   matrix?: boolean;
   /** Semicolons separate the cells, so a comma in a number is a decimal comma. */
   semicolons?: boolean;
+  /** The file seems to write decimal commas, so `1.520` may be a thousand and more. */
+  pointsMayGroup?: boolean;
   /** How it gives the other columns: each stored apart, or as whole records. By default they are cut from its rows. */
   stores?: "columns" | "records";
   /** Complete once the batches have been read. */

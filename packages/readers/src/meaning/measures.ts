@@ -40,7 +40,7 @@ export class MeasureCollector implements Collector<NumberColumn> {
     const values = new Array<number | string>(length);
     for (let row = 0; row < length; row++) {
       const at = rows[row]! + offset;
-      const value = this.origin.semicolons ? Number.NaN : quickNumber(bytes, bounds[at]!, bounds[at + 1]!, POINT);
+      const value = this.origin.pointsMayGroup ? Number.NaN : quickNumber(bytes, bounds[at]!, bounds[at + 1]!, POINT);
       values[row] = Number.isNaN(value) ? cellText(cells, row) : value;
     }
     this.addValues(values, length);

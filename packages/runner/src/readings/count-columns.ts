@@ -5,7 +5,7 @@ import type { ClassSide } from "./side.js";
 /** The names that a warehouse or a data frame gives to a count. */
 export const COUNT_NAME = /^(n|cnt|count|rows|n_?rows|num_?rows|row_?count|freq|frequency|count(_star)?\(.*\))$/i;
 
-/** Counts by a column that is not read repeat their labels. A file of more rows than this is taken to hold examples. */
+/** A file of more rows than this is taken to hold examples. */
 const MOST_GROUPED_ROWS = 100_000;
 
 /** What tells a row of counts from the others: its labels, and whatever else the query grouped by. */
@@ -23,19 +23,15 @@ function areDistinct(file: ClassPredictions): boolean {
 const isCount = (value: number): boolean => Number.isInteger(value) && value >= 0;
 
 /** Where no two rows are alike, any column of whole numbers may be the count. Otherwise its name must say so. */
-async function listCandidates({ predictions: file, opened }: ClassSide): Promise<string[]> {
-  if (file.ids || file.guessedIds || file.counts || !file.predicted) return [];
-  if (!areDistinct(file)) {
-    return file.length > MOST_GROUPED_ROWS ? [] : opened.more.unread.filter((name) => COUNT_NAME.test(name));
-  }
-  const opening = [...(await opened.peek())];
-  return opening.filter(([, cells]) => cells.every((cell) => isCount(Number(cell)))).map(([name]) => name);
+function listCandidates({ predictions: file, opened }: ClassSide): string[] {
+  if (file.ids || file.guessedIds || file.counts || !file.predicted || file.length > MOST_GROUPED_ROWS) return [];
+  return areDistinct(file) ? opened.more.unread : opened.more.unread.filter((name) => COUNT_NAME.test(name));
 }
 
 /** The unread columns that may be counts. Each maps the description of a row to the total of such rows. */
 export async function readCountColumns(side: ClassSide): Promise<Map<string, Map<string, number>>> {
   const found = new Map<string, Map<string, number>>();
-  for (const [name, column] of Object.entries(await side.opened.more.read(await listCandidates(side)))) {
+  for (const [name, column] of Object.entries(await side.opened.more.read(listCandidates(side)))) {
     if (column.type !== "numbers" || !column.values.every(isCount)) continue;
     const totals = new Map<string, number>();
     for (const [row, count] of column.values.entries()) {

@@ -83,7 +83,7 @@ export async function addReadingGate(
 ): Promise<Judgement> {
   const readings =
     holdsClasses(base) && holdsClasses(head)
-      ? await findSecondReadings(base, head, baseSettings)
+      ? await findSecondReadings(base, head, baseSettings, judgement.evaluation)
       : askTask(task, [base, head], baseSettings);
   const { evaluation } = judgement;
   const trials: Trial[] = [];

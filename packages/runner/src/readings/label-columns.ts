@@ -1,10 +1,12 @@
-// Unread columns that may be the prediction. Their opening rows rule most out, at almost no cost.
+// Unread columns that may be the prediction.
 import { type ClassPredictions, type Column, canonicalLabel, findLabel, knownPair } from "@predgate/core";
 import { isMissing } from "@predgate/readers/internal";
 import type { ClassSide } from "./side.js";
 
 /** How many columns are held at once. A file may have hundreds of features that are 0 or 1. */
 const COLUMNS_AT_ONCE = 32;
+
+const MOST_COLUMNS = 4 * COLUMNS_AT_ONCE;
 
 const BLANK = -1;
 
@@ -43,16 +45,14 @@ function toLabelColumn(column: Column, labels: string[], mayHoldOthers: boolean)
   return { labels, codes };
 }
 
-/** The unread columns that hold nothing but true labels and blanks. In those `ofBase`, any other value is a blank. */
+/** Those of the columns that hold nothing but true labels and blanks. In those `ofBase`, any other value is a blank. */
 export async function readLabelColumns(
   { predictions, opened }: ClassSide,
+  isWanted: (name: string) => boolean,
   ofBase: string[] = [],
 ): Promise<Map<string, LabelColumn>> {
   const labels = listLabels(predictions);
-  const find = labelFinder(labels);
-  const opening = [...(await opened.peek())];
-  const isLabel = (cell: string) => find(cell) !== undefined;
-  const names = opening.filter(([name, cells]) => ofBase.includes(name) || cells.every(isLabel)).map(([name]) => name);
+  const names = opened.more.unread.filter(isWanted).slice(0, MOST_COLUMNS);
   const found = new Map<string, LabelColumn>();
   for (let start = 0; start < names.length; start += COLUMNS_AT_ONCE) {
     const columns = await opened.more.read(names.slice(start, start + COLUMNS_AT_ONCE));

@@ -1,5 +1,6 @@
 // Columns of labels that change with the model and are not its prediction: `correct`, `is_false_negative`, `cache_hit`.
 import { type ClassPredictions, knownPair } from "@predgate/core";
+import { namesResult } from "@predgate/core/internal";
 import { isBlank, type LabelColumn } from "./label-columns.js";
 import { areSeparated } from "./one-reading.js";
 
@@ -15,25 +16,12 @@ function fitsSomeThreshold({ truth, scores }: ClassPredictions, isRight: (row: n
   return values.every((value) => value >= middle) || values.every((value) => value <= middle);
 }
 
-/** Among more classes, whether the true class has the highest score in just the marked rows. A tie fits either mark. */
-function fitsHighestScore({ truth, labels, scores }: ClassPredictions, isRight: (row: number) => boolean): boolean {
-  const { columns } = scores!;
-  const byClass = labels.map((own) => columns.find(({ label }) => label === own)?.values);
-  return truth.every((code, row) => {
-    const own = byClass[code];
-    const others = columns.filter(({ values }) => values !== own).map(({ values }) => values[row]!);
-    const lead = (own?.[row] ?? -Infinity) - others.reduce((most, value) => Math.max(most, value));
-    return isRight(row) ? lead >= 0 : lead <= 0;
-  });
-}
-
 /** The labels that, in this column, mark just the rows that the scores got right. A column `correct` has one. */
 function findMarksOfRight([file, { labels, codes }]: Placed): string[] {
-  if (file.predicted || !file.scores) return [];
+  if (file.predicted || !file.scores || file.scores.columns.length > 2) return [];
   const marks = knownPair(labels) ?? ["0", "1"];
   if (codes.some((code) => !marks.includes(labels[code]!))) return [];
-  const fits = file.scores.columns.length > 2 ? fitsHighestScore : fitsSomeThreshold;
-  return marks.filter((mark) => fits(file, (row) => labels[codes[row]!] === mark));
+  return marks.filter((mark) => fitsSomeThreshold(file, (row) => labels[codes[row]!] === mark));
 }
 
 /** Between two classes, whether each true label and side of 0.5 always has the same value in the column. */
@@ -78,8 +66,6 @@ function isUnrelated(placed: Placed): boolean {
   return measureAgreement(placed) < Math.min(0.2, 3 / Math.sqrt(placed[0].truth.length));
 }
 
-const OUTPUT_NAME = /pred|decision|decided|flagged|verdict|output|guess/i;
-
 /**
  * Whether a column that the PR adds is more likely the model's output than a new feature: by its name, by agreeing well
  * with the truth, or by being a threshold on the score.
@@ -87,7 +73,7 @@ const OUTPUT_NAME = /pred|decision|decided|flagged|verdict|output|guess/i;
 export function looksLikeOutput(name: string, placed: Placed): boolean {
   const [{ scores }, { codes }] = placed;
   const agreement = measureAgreement(placed);
-  if (OUTPUT_NAME.test(name) || agreement >= 0.5) return true;
+  if (namesResult(name) || agreement >= 0.5) return true;
   return agreement > 0 && scores !== undefined && areSeparated(codes, scores.columns[0]!.values);
 }
 
@@ -98,5 +84,6 @@ export function mayBePrediction(sides: Placed[]): boolean {
   const [marks = [], ...others] = scored.map(findMarksOfRight);
   if (marks.some((mark) => others.every((list) => list.includes(mark)))) return false;
   // One side's column may be the very damage, so it takes both to call a column idle.
-  return scored.length < 2 || !(followsFromScores(scored) || scored.every(isUnrelated));
+  if (scored.length < 2) return sides[0]![0].labels.length <= 2 || !sides.every(isUnrelated);
+  return !(followsFromScores(scored) || scored.every(isUnrelated));
 }

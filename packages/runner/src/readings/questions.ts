@@ -43,7 +43,7 @@ function askAboutTask({ predictions }: ClassSide): Question[] {
 
 async function askAboutPrediction(side: ClassSide): Promise<Question[]> {
   if (!derivesPrediction(side)) return [];
-  const columns = [...(await readLabelColumns(side))].filter(([, column]) =>
+  const columns = [...(await readLabelColumns(side, () => true))].filter(([, column]) =>
     mayBePrediction([[side.predictions, column]]),
   );
   const { labels, truth } = side.predictions;

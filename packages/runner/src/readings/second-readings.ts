@@ -1,5 +1,5 @@
 // The other ways in which two files of classes can plausibly be read.
-import { type ClassPredictions, type EvaluationOptions, matchIds, quote } from "@predgate/core";
+import { type Evaluation, type EvaluationOptions, quote } from "@predgate/core";
 import { looseName, missesAreNear, type RowOptions } from "@predgate/readers/internal";
 import type { Settings } from "../settings/schema.js";
 import { readCountColumns } from "./count-columns.js";
@@ -22,7 +22,7 @@ export interface SecondReading {
 }
 
 /** Finds readings of one kind. Only the base's settings rule one out, so that a PR cannot do so for itself. */
-type Finder = (base: ClassSide, head: ClassSide, baseSettings: Settings) => Promise<SecondReading[]>;
+type Finder = (base: ClassSide, head: ClassSide, baseSettings: Settings, changed: string[]) => Promise<SecondReading[]>;
 
 const findRegression: Finder = async (base, head, settings) => {
   if (settings.task !== undefined || base.threshold !== undefined) return [];
@@ -51,32 +51,6 @@ function pairNames(ofBase: string[], ofHead: string[]): [base: string, head: str
   return lost.length === 1 && gained.length === 1 ? [...shared, [lost[0]!, gained[0]!]] : shared;
 }
 
-/** For each of the base's rows, the PR's row with its id, or −1. It is `undefined` where ids cannot tell. */
-function matchRows(base: ClassPredictions, head: ClassPredictions): Int32Array | undefined {
-  const [before, after] = [base.ids ?? base.guessedIds, head.ids ?? head.guessedIds];
-  if (!before || !after || base.runs || head.runs || base.splits) return undefined;
-  const rows = matchIds(before, after);
-  return rows.some((row) => row >= 0) ? rows : undefined;
-}
-
-/** How often each true label meets each of the column's, which does not depend on the order of the rows. */
-function tally({ labels, truth }: ClassPredictions, column: LabelColumn): string {
-  const width = column.labels.length + 1;
-  const rows = new Map<number, number>();
-  for (let row = 0; row < truth.length; row++) {
-    const cell = truth[row]! * width + column.codes[row]! + 1;
-    rows.set(cell, (rows.get(cell) ?? 0) + 1);
-  }
-  const cells = [...rows].map(([cell, n]) => [labels[Math.floor(cell / width)], column.labels[(cell % width) - 1], n]);
-  return cells.map(String).sort().join("\n");
-}
-
-function differenceTest(base: ClassPredictions, head: ClassPredictions): (a: LabelColumn, b: LabelColumn) => boolean {
-  const rows = matchRows(base, head);
-  if (!rows) return (a, b) => tally(base, a) !== tally(head, b);
-  return (a, b) => rows.some((other, row) => other >= 0 && a.labels[a.codes[row]!] !== b.labels[b.codes[other]!]);
-}
-
 export const derivesPrediction = (side: ClassSide): boolean =>
   !side.predictions.predicted && side.threshold === undefined;
 
@@ -93,19 +67,19 @@ function asPrediction(ofBase: string | undefined, ofHead: string | undefined): S
   };
 }
 
-const findPredictions: Finder = async (base, head) => {
+const findPredictions: Finder = async (base, head, _, changed) => {
   if (!derivesPrediction(base) && !derivesPrediction(head)) return [];
-  const before = await readLabelColumns(base);
-  const after = await readLabelColumns(head, [...before.keys()]);
-  if (before.size + after.size === 0) return [];
-  const differ = differenceTest(base.predictions, head.predictions);
+  const [ofBase, ofHead] = [new Set(base.opened.more.unread), new Set(head.opened.more.unread)];
+  const differs = (name: string): boolean => changed.includes(name) || ofBase.has(name) !== ofHead.has(name);
+  const before = await readLabelColumns(base, differs);
+  const after = await readLabelColumns(head, differs, [...before.keys()]);
   const pairs = pairNames([...before.keys()], [...after.keys()]);
-  const changed = pairs.filter(([a, b]) => {
+  const plausible = pairs.filter(([a, b]) => {
     const was: Placed = [base.predictions, before.get(a)!];
     const is: Placed = [head.predictions, after.get(b)!];
-    return differ(was[1], is[1]) && mayBePrediction([was, is]);
+    return mayBePrediction([was, is]);
   });
-  const readings = changed.map(([a, b]) =>
+  const readings = plausible.map(([a, b]) =>
     asPrediction(derivesPrediction(base) ? a : undefined, head.predictions.predicted ? undefined : b),
   );
 
@@ -149,10 +123,13 @@ export async function findSecondReadings(
   base: ClassSide,
   head: ClassSide,
   baseSettings: Settings,
+  { findings }: Evaluation,
 ): Promise<SecondReading[]> {
+  const unread = findings.find(({ code }) => code === "unread-change")?.data?.columns ?? [];
+  const changed = (unread as { column: string }[]).map(({ column }) => column);
   const readings: SecondReading[] = [];
   for (const find of [findRegression, findPredictions, findCounts]) {
-    readings.push(...(await find(base, head, baseSettings)));
+    readings.push(...(await find(base, head, baseSettings, changed)));
   }
   return readings;
 }

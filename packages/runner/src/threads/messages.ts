@@ -13,8 +13,6 @@ export interface Job {
 export interface SentSide {
   predictions: Predictions | TaskPredictions;
   more: PortableColumns;
-  /** What `peek` gave, for a file of classes or values. */
-  opening?: Map<string, string[]>;
   /** Whether a single score was read as the probability of the predicted class. */
   isConfidence: boolean;
 }

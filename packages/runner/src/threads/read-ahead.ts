@@ -62,7 +62,7 @@ function describeReading(file: Predictions | TaskPredictions, isConfidence = fal
 }
 
 function unpackSide(
-  { predictions, opening, more: columns }: SentSide,
+  { predictions, more: columns }: SentSide,
   awaitUnread: () => Promise<Message["unread"]>,
   source: Source,
   task: TaskDefinition | null,
@@ -74,7 +74,6 @@ function unpackSide(
   return toSide(source, {
     predictions,
     more,
-    peek: async () => opening!,
     reread: (changes) => openPredictions(source.predictions, { ...options, ...changes }),
   });
 }

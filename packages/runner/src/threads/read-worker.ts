@@ -30,7 +30,7 @@ const { predictions, more, opened } = await readSide(source, workspace, task);
 if (opened?.scoreGap) throw opened.scoreGap;
 const isConfidence = opened?.ambiguousScore?.isConfidence ?? false;
 // The rows of the files are copied, not moved, since reading more columns needs them here too.
-send({ side: { predictions, more: packColumns(more!), opening: await opened?.peek(), isConfidence } }, predictions);
+send({ side: { predictions, more: packColumns(more!), isConfidence } }, predictions);
 
 const unread = listDescribing(more!);
 if (readsUnread && unread.length * predictions.length <= MOST_CELLS) send({ unread: await more!.read(unread) });
