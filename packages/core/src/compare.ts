@@ -6,6 +6,7 @@ import { resolveRules } from "./gates/resolve.js";
 import { allowance } from "./gates/rules.js";
 import { makeScope, measureChange } from "./measure/scope.js";
 import { type Prepared, prepare } from "./prepare.js";
+import { prepareComparison } from "./relabel.js";
 import { type Evaluation, emptyEvaluation, type Gate } from "./result.js";
 import type { AnySide } from "./rows/side.js";
 
@@ -21,8 +22,12 @@ export async function compare(base: AnySide, head: AnySide, options: EvaluationO
 
 /** `compare` before `accept` entries are applied, so that the caller can add gates and findings first. */
 export async function judgeSides(base: AnySide, head: AnySide, options: EvaluationOptions = {}): Promise<Judgement> {
-  const prepared = prepare(base, head, options);
-  return { evaluation: await describe(prepared, options), digest: () => digestComparison(prepared), pins: {} };
+  const prepared = prepareComparison(base, head, options);
+  return {
+    evaluation: await describe(prepared, options),
+    digest: () => digestComparison(prepared.asSaved ?? prepared),
+    pins: {},
+  };
 }
 
 export interface MetricGate {
@@ -35,7 +40,7 @@ export interface MetricGate {
 
 /** Only the gates on metrics, with no report. Without a base, only the bounds. It throws as `compare` does. */
 export function metricGatesOnly(base: AnySide | null, head: AnySide, options: EvaluationOptions = {}): MetricGate[] {
-  const { compared, whole } = prepare(base, head, options);
+  const { compared, whole } = base ? prepareComparison(base, head, options) : prepare(null, head, options);
   return judgeMetrics(options, compared, whole).map(({ gate, rule, decision: { noise } }) => ({
     gate,
     title: rule.gauge.title,

@@ -20,14 +20,16 @@ import type { AcceptEntry } from "./gates/accept.js";
 import { gateAdvice } from "./gates/advice.js";
 import { emptiedRules, type Judged, judgeMetrics } from "./gates/metric-gates.js";
 import type { Rules } from "./gates/rules.js";
+import { compareHeldOut } from "./held-out.js";
 import { FEWEST_RUNS } from "./noise/intervals.js";
 import { runsInSplit } from "./pairing/runs.js";
 import { pairingFindings } from "./pairing/test-set.js";
 import type { DiagnoseContext, Plugin } from "./plugin.js";
-import { judgeTestSet, type Prepared, prepare } from "./prepare.js";
+import { type Prepared, prepare } from "./prepare.js";
 import { type Assumed, type Evaluation, emptyEvaluation, type Gate } from "./result.js";
 import type { AnySide } from "./rows/side.js";
 import { refuseUndirectedCost } from "./tasks/measures/gauge.js";
+import { judgeTestSet } from "./test-set-gate.js";
 
 export interface EvaluationOptions extends Rules {
   /** Default `default`. */
@@ -131,7 +133,7 @@ async function findInBase(side: AnySide, options: EvaluationOptions): Promise<Fi
 }
 
 async function assemble(prepared: Prepared, options: EvaluationOptions): Promise<Evaluation> {
-  const { pairing, compared, whole } = prepared;
+  const { pairing, compared, whole, asSaved = prepared } = prepared;
   const { task } = compared;
   const tables = measureTables(
     compared,
@@ -139,7 +141,9 @@ async function assemble(prepared: Prepared, options: EvaluationOptions): Promise
   );
   const judged = judgeMetrics(options, compared, whole);
   const testSet = pairing && judgeTestSet(prepared, options);
-  const { unread, unchanged } = pairing ? await compareWholeFiles(prepared) : { unread: [], unchanged: false };
+  const { unread, unchanged } = pairing ? await compareWholeFiles(asSaved) : { unread: [], unchanged: false };
+  const heldOut = pairing && compareHeldOut(prepared, options);
+  const ungated = heldOut && findUngatedDrops(prepared, heldOut.scopes, judged, options);
   // Predictions that are unchanged pass in either direction, so the PR that sets it can merge.
   if (!unchanged) refuseUndirectedCost(options.measures);
   const evaluation: Evaluation = {
@@ -150,6 +154,7 @@ async function assemble(prepared: Prepared, options: EvaluationOptions): Promise
     gates: [
       ...judged.map(({ gate }) => gate),
       ...emptiedRules(judged),
+      ...(ungated?.gates ?? []),
       ...(testSet ? [testSet] : []),
       ...(task.gates?.(compared, whole) ?? []),
     ],
@@ -161,8 +166,9 @@ async function assemble(prepared: Prepared, options: EvaluationOptions): Promise
     ...runFindings(prepared, options),
     ...pairingFindings(pairing, testSet!),
     ...describeAddedRows(pairing, compared),
-    ...(evaluation.unchanged ? [] : findUngatedDrops(compared, judged)),
-    ...describeUnreadChanges(unread, pairing),
+    ...ungated!.findings,
+    ...heldOut!.findings,
+    ...describeUnreadChanges(unread, asSaved.pairing!),
     ...(unchanged ? [] : findImplausibleGains(compared)),
     ...gateAdvice(judged, options),
   ];

@@ -1,21 +1,18 @@
 // From files to the rows that are measured: bind the task, pick the split and the runs, and pair the sides.
 
 import { InputError } from "./error.js";
-import { parseSlice, type Rules } from "./gates/rules.js";
+import type { Rules } from "./gates/rules.js";
 import type { BoundTask } from "./measure/bound-task.js";
 import { faceAgainstMove } from "./measure/either-way.js";
-import { classSupport, makeScope, positionsByValue, type Scope } from "./measure/scope.js";
-import { classesInTruth, plainTotals } from "./measure/totals.js";
+import { makeScope, type Scope } from "./measure/scope.js";
 import { FEWEST_RUNS } from "./noise/intervals.js";
 import { type Pairing, pairSides } from "./pairing/pair.js";
 import { chooseSplit, measuredRuns } from "./pairing/runs.js";
-import { testSetGate } from "./pairing/test-set.js";
 import type { Plugin } from "./plugin.js";
-import type { Gate } from "./result.js";
 import type { Column } from "./rows/column.js";
 import type { Ids } from "./rows/ids.js";
 import type { AnyPredictions, Split } from "./rows/predictions.js";
-import { allPositions, allRows, type Rows, rowCount, rowsWhere, scoredCount, takeRows } from "./rows/rows.js";
+import { allPositions, allRows, type Rows, takeRows } from "./rows/rows.js";
 import type { AnySide } from "./rows/side.js";
 import { bindTask } from "./tasks/bind.js";
 import { plural, quote } from "./wording.js";
@@ -37,6 +34,8 @@ export interface Prepared {
   compared: Scope;
   /** All of each side's rows, for bounds. */
   whole: Scope;
+  /** Where one side has been given the other's true labels: the sides with their own. */
+  asSaved?: Prepared;
 }
 
 function refuseFewRuns({ side, runs }: PreparedSide): void {
@@ -85,6 +84,15 @@ function withholdIds(side: AnySide, { withhold }: Rules): AnySide {
   return { ...side, predictions: { ...side.predictions, ...hidden } } as AnySide;
 }
 
+function runsOf(task: BoundTask, { predictions: file }: AnySide, all: Rows, split?: Split): Rows[] {
+  return measuredRuns(file, all, split).map((run) => keepJudgeable(task, run, file));
+}
+
+function pairRuns(base: PreparedSide, head: PreparedSide, { maxRelabelled }: Rules): Pairing {
+  const isGuessed = ({ all, side }: PreparedSide): boolean => all.ids() === side.predictions.guessedIds;
+  return pairSides(base.runs, head.runs, { base: isGuessed(base), head: isGuessed(head) }, maxRelabelled);
+}
+
 export function prepare(before: AnySide | null, after: AnySide, rules: Rules & { plugins?: Plugin[] }): Prepared {
   const [baseSide, headSide] = [before && withholdIds(before, rules), withholdIds(after, rules)];
   const sides = baseSide ? [baseSide, headSide] : [headSide];
@@ -104,7 +112,7 @@ export function prepare(before: AnySide | null, after: AnySide, rules: Rules & {
     const file = side.predictions;
     const all = allRows(file, { ...task.files[index]!, inputs: inputs[index] }, pairingIds(file), positions);
     const split = chooseSplit(file, rules.split, ofBase);
-    return { side, all, split, runs: measuredRuns(file, all, split).map((run) => keepJudgeable(task, run, file)) };
+    return { side, all, split, runs: runsOf(task, side, all, split) };
   };
   const base = baseSide && prepareSide(baseSide, 0);
   const head = prepareSide(headSide, sides.length - 1, base?.split);
@@ -113,11 +121,7 @@ export function prepare(before: AnySide | null, after: AnySide, rules: Rules & {
     return { base, head, pairing: null, compared: scope, whole: scope };
   }
   if (rules.noise === "runs") refuseFewRuns(base);
-  const isGuessed = (file: AnyPredictions): boolean => pairingIds(file) === file.guessedIds;
-  const pairing = pairSides(base.runs, head.runs, {
-    base: isGuessed(base.side.predictions),
-    head: isGuessed(headSide.predictions),
-  });
+  const pairing = pairRuns(base, head, rules);
   const compared = makeScope(task, pairing.compared);
   task.gauges = task.gauges.map((gauge) => faceAgainstMove(gauge, compared));
   return {
@@ -129,33 +133,8 @@ export function prepare(before: AnySide | null, after: AnySide, rules: Rules & {
   };
 }
 
-/** How many rows each class, measure and gated slice has, by its name in a sentence. */
-function countParts(task: BoundTask, { gates = [] }: Rules, rows: Rows): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const label of task.classes ? classesInTruth(plainTotals(task.classes.ledger, rows)) : []) {
-    counts.set(quote(task.classes!.labels[label]!), classSupport(task, rows, label));
-  }
-  for (const [id, column] of Object.entries(rows.measures)) {
-    const scored = rowsWhere(rows.length, (position) => scoredCount(column, rows.picked[position]!) > 0);
-    counts.set(`the scores of ${quote(id)}`, rowCount(takeRows(rows, scored)));
-  }
-  for (const { slice, level } of gates) {
-    if (slice === undefined || level === "off") continue;
-    const { column, value: only } = parseSlice(slice);
-    for (const [value, positions] of positionsByValue(rows, column)) {
-      if (only !== undefined && only.toLowerCase() !== value.toLowerCase()) continue;
-      counts.set(quote(`${column}=${value}`), rowCount(takeRows(rows, positions)));
-    }
-  }
-  return counts;
-}
-
-export function judgeTestSet({ base, head, pairing, compared }: Prepared, rules: Rules): Gate {
-  // A file of one split loses nothing with its split column.
-  const couldDiffer = head.split !== undefined || (base!.side.predictions.splits?.values.length ?? 0) > 1;
-  return testSetGate(pairing!, {
-    maxDropped: rules.maxDropped ?? 0,
-    lostSplit: couldDiffer && head.split !== base!.split ? base!.split : undefined,
-    countParts: (rows) => countParts(compared.task, rules, rows),
-  });
+/** Pairs the rows of another split than the gated one. */
+export function pairSplit({ base, head, whole }: Prepared, split: Split, rules: Rules): Pairing {
+  const [before, after] = [base!, head].map((own) => ({ ...own, runs: runsOf(whole.task, own.side, own.all, split) }));
+  return pairRuns(before!, after!, rules);
 }

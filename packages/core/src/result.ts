@@ -63,7 +63,7 @@ export interface Gate {
   base?: number | null;
   head?: number | null;
   /** For gate `damage`: every damaged part, such as `f1[country=BR]`. The gate's own values are the first one's. */
-  parts?: { name: string; metric: string; base: number; head: number | null }[];
+  parts?: { name: string; metric: string; class?: string; slice?: string; base: number; head: number | null }[];
   /** The bound, or how much worse the metric may get before noise is allowed for. */
   limit?: number;
   /** Why a drop or a missed bound only warns. On gate `test-set`, `tolerance` means `max-dropped` or `max-relabelled`. */

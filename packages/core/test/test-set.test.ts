@@ -47,7 +47,7 @@ test.each([
 ])("a PR that %s the wrong rows fails, and gains nothing", async (_, changed, reason) => {
   const evaluation = await run(base, changed);
   expect(gateOf(evaluation, "test-set")).toMatchObject({ status: "fail", reason: expect.stringMatching(reason) });
-  expect([evaluation.rows, evaluation.metrics.recall.delta]).toEqual([180, 0]);
+  expect([evaluation.rows, evaluation.metrics.recall.delta]).toEqual([200, 0]);
 });
 
 test("with no id in common, each side is measured whole", async () => {

@@ -15,7 +15,7 @@ test("a named slice that collapses under a better F1", async () => {
     [1, 1, 1, 100, "us"],
     [0, 0, 0, 200, "us"],
   ];
-  const evaluation = await run(cells(25));
+  const evaluation = await run(cells(25), { damage: "off" });
   expect([hasFailed(evaluation), doubts(evaluation)]).toEqual([
     false,
     ["recall in `lang=br` dropped from 1.000 to 0.375"],
@@ -36,7 +36,7 @@ test("a class that collapses under a better macro F1", async () => {
     ["b", "b", "b", 5],
     ["c", "c", "c", 50],
   ];
-  const evaluation = await run(cells);
+  const evaluation = await run(cells, { damage: "off" });
   expect([hasFailed(evaluation), doubts(evaluation)]).toEqual([false, ["recall of `a` dropped from 1.000 to 0.600"]]);
 });
 

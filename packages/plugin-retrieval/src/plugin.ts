@@ -30,8 +30,8 @@ interface QueryMetric {
 }
 
 const AT_CUTOFF = [
-  { id: "recall", title: "Recall", at: recallAt, gated: true },
   { id: "ndcg", title: "nDCG", at: ndcgAt, gated: true },
+  { id: "recall", title: "Recall", at: recallAt, gated: true },
   { id: "precision", title: "Precision", at: precisionAt, gated: false },
   { id: "hit_rate", title: "Hit rate", at: hitAt, gated: false },
 ];

@@ -1,33 +1,51 @@
 import { countRows, isWithinNoise } from "../gates/decide.js";
 import type { Spot } from "../gates/expand.js";
 import { describeSpot } from "../gates/explain.js";
+import { allowance, type Tolerance } from "../gates/rules.js";
+import type { Gauge } from "../measure/gauge.js";
 import { makeScope, measureChange, type Scope } from "../measure/scope.js";
+import { chanceOfBreaking } from "../noise/breakage.js";
+import { TAIL } from "../noise/quantiles.js";
 import { allowForNoise, dropSign, groupsAgree } from "../noise/weigh.js";
 import type { Change } from "../result.js";
 import { remember } from "../rows/memo.js";
 import { type Rows, withFields } from "../rows/rows.js";
 import { quote } from "../wording.js";
+import { countFlips, type Part } from "./parts.js";
 
 /** The smallest drop that matters: an amount for a score, and a share of the base for a loss. */
 export const LEAST_DROP = 0.05;
 const LEAST_GROWTH = 0.1;
 /** Where there is no interval, a drop counts from this many times that size, on at least so many rows. */
-const [COLLAPSE, COLLAPSE_ROWS] = [4, 30];
+export const COLLAPSE = 4;
+const COLLAPSE_ROWS = 30;
+/** A task's own part, such as the small objects, may score so low that 0.05 is most of it. This share is enough. */
+const LEAST_SHARE = 0.2;
+/** A rare part is a hard one, so its rows may move this many times as often as the others. */
+const HARDER = 2;
+/** However many rows a PR fixes, no more than this share is taken for the chance that a row breaks. */
+const MOST_CHURN = 0.25;
 
-export interface Drop {
-  spot: Spot;
+export interface Drop<S extends Spot = Spot> {
+  spot: S;
   change: Change;
-  /** In multiples of the smallest drop that matters. */
+  /** How much worse the metric is. */
+  harm: number;
+  /** The smallest harm that matters. */
+  least: number;
+  /** The harm in multiples of that. */
   size: number;
 }
 
-export function measureDrop(spot: Spot): Drop {
+export function measureDrop<S extends Spot>(spot: S): Drop<S> {
   const change = measureChange(spot.scope, spot.target);
   const base = change.base ?? 0;
   // A measure declares no scale, and may run far past 1.
-  const { better, scale = Math.max(1, base) } = spot.target.gauge;
-  const least = better === "higher" ? LEAST_DROP * scale : LEAST_GROWTH * Math.abs(base);
-  return { spot, change, size: (dropSign(spot.target) * (change.delta ?? 0)) / least };
+  const { better, partOf, scale = Math.max(1, base) } = spot.target.gauge;
+  const ofScore = Math.min(LEAST_DROP * scale, partOf ? LEAST_SHARE * base : Infinity);
+  const least = better === "higher" ? ofScore : LEAST_GROWTH * Math.abs(base);
+  const harm = dropSign(spot.target) * (change.delta ?? 0);
+  return { spot, change, harm, least, size: harm / least };
 }
 
 export const isLarge = ({ size }: Drop): boolean => size >= 1 - 1e-9;
@@ -47,14 +65,35 @@ function isClearInFewGroups({ spot, change }: Drop, tests: number): boolean {
   return ofRows.method !== "none" && !isWithinNoise(spot, change, 0, ofRows) && groupsAgree(scope, target, tests);
 }
 
+/**
+ * Whether a part collapses in a way that the rate at which the other rows were broken, or fixed, cannot explain.
+ * Between equal models the two rates are the same, but only the second never rises when a PR gets worse.
+ */
+export function isRareCollapse(
+  { spot, change, size }: Drop<Spot | Part>,
+  by: "broken" | "fixed",
+  tests: number,
+): boolean {
+  const flips = size >= COLLAPSE && "family" in spot && countFlips(spot);
+  if (!flips) return false;
+  const rate = (HARDER * (flips.others[by] + 1)) / (flips.others.total + 1);
+  if (chanceOfBreaking(flips.own, by === "fixed" ? Math.min(rate, MOST_CHURN) : rate) > TAIL / tests) return false;
+  const alone = allowForNoise(spot.scope, spot.target, 1);
+  return alone.method !== "none" && !isWithinNoise(spot, change, 0, alone);
+}
+
 /** Those of the spots that are clearly worse, the largest drop first. */
-export function findClearDrops(spots: Spot[]): Drop[] {
+export function findClearDrops<S extends Spot>(
+  spots: S[],
+  tolerance: (gauge: Gauge) => Tolerance = () => 0,
+): Drop<S>[] {
   const isClear = (drop: Drop): boolean => {
-    const { spot, change, size } = drop;
-    if (!isLarge(drop)) return false;
+    const { spot, change, harm, size } = drop;
+    if (!isLarge(drop) || harm <= allowance(tolerance(spot.target.gauge), change.base!) * (1 + 1e-9)) return false;
     const noise = allowForNoise(spot.scope, spot.target, spots.length);
-    if (noise.method !== "none") return !isWithinNoise(spot, change, 0, noise);
-    return (size >= COLLAPSE && countRows(spot) >= COLLAPSE_ROWS) || isClearInFewGroups(drop, spots.length);
+    if (noise.method === "none")
+      return (size >= COLLAPSE && countRows(spot) >= COLLAPSE_ROWS) || isClearInFewGroups(drop, spots.length);
+    return !isWithinNoise(spot, change, 0, noise) || isRareCollapse(drop, "fixed", spots.length);
   };
   return spots
     .map(measureDrop)

@@ -35,7 +35,10 @@ export interface Judgement {
 /** Past this many failed classes and slices, an entry no longer lists each. */
 const MOST_LISTED = 20;
 
-function pinGate({ name, kind, metric, base, head, limit }: Gate, { metrics }: Evaluation): Pin[] {
+function pinGate({ name, kind, metric, base, head, limit, parts }: Gate, evaluation: Evaluation): Pin[] {
+  const { metrics } = evaluation;
+  if (parts)
+    return parts.flatMap((part) => pinGate({ ...part, name: `${part.name}@${name}`, kind } as Gate, evaluation));
   if (head === undefined) return [];
   if (kind === "min" || kind === "max")
     return [{ name, value: head, from: limit, better: kind === "min" ? "higher" : "lower" }];

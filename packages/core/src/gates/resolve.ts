@@ -1,6 +1,7 @@
 import { InputError } from "../error.js";
-import type { Gauge } from "../measure/gauge.js";
+import { type Gauge, numberOf } from "../measure/gauge.js";
 import type { Scope } from "../measure/scope.js";
+import type { Rows } from "../rows/rows.js";
 import { quote, quoteList, suggestion } from "../wording.js";
 import type { GateRule, Rules, Tolerance } from "./rules.js";
 
@@ -59,6 +60,28 @@ function refuseRepeats(rules: ResolvedRule[]): void {
       throw new InputError(`Two gates on ${quote(rule.gauge.id)} have the same kind and scope. Keep one.`);
     seen.add(key);
   }
+}
+
+/** Whether a metric runs from 0 to its scale. Only its values can show that of a measure, or of a plugin's metric. */
+function isBounded({ better, scale = 1, countsClasses, rowLoss, value }: Gauge, rows: Rows): boolean {
+  if (countsClasses && better === "higher") return true;
+  if (!rowLoss) return better === "higher" && Math.abs((numberOf(value(rows)) ?? Infinity) - scale / 2) <= scale / 2;
+  const lossAt = rowLoss(rows);
+  const fits = (loss: number): boolean => (better === "higher" ? loss >= -1 && loss <= 0 : loss === 0 || loss === 1);
+  return rows.picked.every((_, row) => Number.isNaN(lossAt(row)) || fits(lossAt(row)));
+}
+
+/** A tolerance of 2 on F1 was meant as two points, and would turn the gate off. */
+export function refuseEndlessTolerance(rule: ResolvedRule, { base }: Scope): void {
+  if (rule.kind !== "regression" || typeof rule.tolerance !== "number") return;
+  const { gauge, tolerance } = rule;
+  const { id, scale = 1 } = gauge;
+  if (tolerance <= scale || !isBounded(gauge, base![0]!)) return;
+  const share = quote(`${tolerance}%`);
+  throw new InputError(
+    `A tolerance of ${tolerance} allows any drop in ${quote(id)}, which runs from 0 to ${scale}. Write ${share} for a ` +
+      "share of the base, or a smaller amount. If it is meant for another metric, put it on that metric's gate.",
+  );
 }
 
 /** Whether either side has the columns that a metric needs. */

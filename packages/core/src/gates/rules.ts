@@ -57,6 +57,8 @@ export interface Rules extends ClassSettings {
   withhold?: Withholding;
   /** The share whose truth it may change. Default 0. */
   maxRelabelled?: number;
+  /** Compare only the rows whose truth is the same. An old reference knows nothing of later labels. */
+  sameTruthOnly?: boolean;
   /** What a part that is clearly worse than the rest does. Default `fail`. */
   damage?: "fail" | "warn" | "off";
 }

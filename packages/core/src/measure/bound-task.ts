@@ -19,6 +19,8 @@ interface TaskClasses {
   ledger: Ledger;
   /** Whether the metrics are those of one positive class, so that the other class only mirrors them. */
   onePositive?: boolean;
+  /** Whether there are two classes, so that what one loses is a mistake in the other. */
+  isPair?: boolean;
   /** The metric whose default gate also covers each class. */
   gatedInEach?: string;
 }

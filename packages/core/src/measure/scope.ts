@@ -1,11 +1,13 @@
 import { InputError } from "../error.js";
 import type { Measured } from "../plugin.js";
 import type { Change } from "../result.js";
+import type { Column } from "../rows/column.js";
+import { cellComparer, nearComparer, rowComparer } from "../rows/compare-cells.js";
 import { type Memo, remember } from "../rows/memo.js";
-import { groupRows, type Rows, takeRows } from "../rows/rows.js";
+import { groupRows, holdsForPairs, type Rows, takeRows } from "../rows/rows.js";
 import { formatCount, quote } from "../wording.js";
 import type { BoundTask, Measurable } from "./bound-task.js";
-import { type Draw, numberOf, type Target, whyUndefined } from "./gauge.js";
+import { type Draw, type Gauge, numberOf, type Target, whyUndefined } from "./gauge.js";
 import { weightedMean } from "./sum.js";
 import { classesInTruth, plainTotals, totalsFor } from "./totals.js";
 
@@ -38,11 +40,32 @@ function measureSide({ gauge, label }: Target, runs: Rows[]): Measured {
   return missing < 0 ? weightedMean(values as number[]) : values[missing]!;
 }
 
+/** A change in a metric of more than this share is no rounding of its inputs. */
+const MOST_ROUNDING = 1e-3;
+
+/** Whether the numbers that a metric reads differ between the sides, but only by being saved in another precision. */
+function isResaved({ base, head, paired, memo }: Scope, { id, rowLoss }: Gauge): boolean {
+  const columnsOf = ({ file, measures }: Rows): Column[] => (rowLoss ? [measures[id]!] : file.output);
+  const holds = (compare: typeof nearComparer): boolean =>
+    head.every((rows, run) =>
+      holdsForPairs(base![run]!, rows, rowComparer(columnsOf(base![run]!), columnsOf(rows), compare)),
+    );
+  const key = rowLoss ? `resaved ${id}` : "resaved";
+  return remember(
+    memo,
+    key,
+    () => paired && base!.length === head.length && holds(nearComparer) && !holds(cellComparer),
+  );
+}
+
 /** Both sides' values, without an interval. */
 export function measureChange(scope: Scope, target: Target): Change {
   const after = measureSide(target, scope.head);
   const before = scope.base && measureSide(target, scope.base);
-  const [base, head] = [numberOf(before), numberOf(after)];
+  const [base, own] = [numberOf(before), numberOf(after)];
+  const isClose =
+    base !== null && own !== null && own !== base && Math.abs(own - base) <= MOST_ROUNDING * Math.abs(base);
+  const head = isClose && isResaved(scope, target.gauge) ? base : own;
   const change: Change = { base, head, delta: head !== null && base !== null ? head - base : null, interval: null };
   if (head === null) change.reason = whyUndefined(after);
   else if (scope.base && base === null) change.reason = whyUndefined(before);

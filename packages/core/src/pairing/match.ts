@@ -1,17 +1,12 @@
 import type { Column } from "../rows/column.js";
-import { cellComparer, nearlyEqual, rowComparer, type SameCell } from "../rows/compare-cells.js";
+import { nearComparer, nearlyEqual, rowComparer, type SameCell } from "../rows/compare-cells.js";
 import { fingerprint } from "../rows/fingerprint.js";
 import { idsLineUp, matchIds } from "../rows/ids.js";
-import { groupRows, holdsForPairs, type Rows, rowCount, takeRows } from "../rows/rows.js";
-
-function truthComparer(a: Column, b: Column): SameCell {
-  if (a.type !== "numbers" || b.type !== "numbers") return cellComparer(a, b);
-  return (rowA, rowB) => nearlyEqual(a.values[rowA]!, b.values[rowB]!);
-}
+import { allPositions, groupRows, holdsForPairs, type Rows, rowCount, rowsWhere, takeRows } from "../rows/rows.js";
 
 /** Compares the truth at a position of `a` with one of `b`. A row's inputs, weight and count are part of its truth. */
 export function compareTruth(a: Rows, b: Rows): SameCell {
-  const sameLabels = rowComparer(a.file.truth, b.file.truth, truthComparer);
+  const sameLabels = rowComparer(a.file.truth, b.file.truth, nearComparer);
   const sameInputs = a.file.inputs && rowComparer(a.file.inputs, b.file.inputs!);
   const sameCells: SameCell = sameInputs ? (x, y) => sameLabels(x, y) && sameInputs(x, y) : sameLabels;
   if (!a.weights && !b.weights && a.whole && b.whole) return sameCells;
@@ -29,6 +24,17 @@ export function linesUp(a: Rows, b: Rows): boolean {
   const sameTruth = compareTruth(a, b);
   for (let row = 0; row < a.length; row++) if (!sameTruth(row, row)) return false;
   return Boolean(first && second) || !Object.keys(a.slices()).some((column) => showsReordering(a, b, column));
+}
+
+/** For rows with no ids: whether `head` begins with the rows of `base`, of which this share may have another truth. */
+export function beginsWith(head: Rows, base: Rows, relabelled: number): boolean {
+  if (head.length < base.length) return false;
+  const opening = takeRows(head, allPositions(base.length));
+  if (linesUp(base, opening)) return true;
+  // The same tally in another order is a shuffle.
+  if (relabelled === 0 || sameTally(base, opening)) return false;
+  const sameTruth = compareTruth(base, opening);
+  return rowsWhere(base.length, (row) => !sameTruth(row, row)).length <= relabelled * base.length;
 }
 
 /** A file sorted by its truth lines up with any other, but a slice column can show the same rows in another order. */
@@ -57,7 +63,7 @@ export function matchRows(wanted: Rows, within: Rows): Int32Array | null {
 /** The model's columns, then the measures. */
 export const outputColumns = ({ file, measures }: Rows): Column[] => [...file.output, ...Object.values(measures)];
 
-/** Whether paired rows hold the same outputs. */
+/** Whether paired rows hold the same outputs, perhaps saved in another precision. */
 export function sameOutputs(a: Rows, b: Rows): boolean {
-  return holdsForPairs(a, b, rowComparer(outputColumns(a), outputColumns(b)));
+  return holdsForPairs(a, b, rowComparer(outputColumns(a), outputColumns(b), nearComparer));
 }

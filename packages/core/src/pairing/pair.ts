@@ -1,8 +1,8 @@
 import { take } from "../rows/column.js";
 import { fingerprint } from "../rows/fingerprint.js";
-import { type Rows, rowsWhere, takeRows } from "../rows/rows.js";
+import { allPositions, type Rows, rowsWhere, takeRows } from "../rows/rows.js";
 import { adoptSlices, adoptTestSet } from "./adopt.js";
-import { compareTruth, linesUp, matchRows, outputColumns, sameOutputs } from "./match.js";
+import { beginsWith, compareTruth, linesUp, matchRows, outputColumns, sameOutputs } from "./match.js";
 import { withoutIds } from "./runs.js";
 import { keepSharedScores, timesScored } from "./scores.js";
 
@@ -16,9 +16,10 @@ interface Sides {
 
 /**
  * What became of the base's rows, as positions among them. `unscored` are those of the dropped that the PR holds, but
- * scores less often in some measure. `added` holds positions among the PR's rows.
+ * scores less often in some measure. `added` holds positions among the PR's rows, and so does `matches`: that of
+ * each of the base's rows, or −1.
  */
-export type Differences = Record<"kept" | "dropped" | "unscored" | "changed" | "added", Int32Array>;
+export type Differences = Record<"kept" | "dropped" | "unscored" | "changed" | "added" | "matches", Int32Array>;
 
 export interface Pairing {
   by: "id" | "position" | "unpaired";
@@ -57,6 +58,7 @@ function pairMatched(base: Rows[], head: Rows[], positions: Int32Array, by: Pair
   const matched = new Uint8Array(after.length);
   for (const position of positions) if (position >= 0) matched[position] = 1;
   const differences = {
+    matches: positions,
     kept,
     dropped: rowsWhere(before.length, isDropped),
     unscored: rowsWhere(before.length, isUnscored),
@@ -74,27 +76,35 @@ function pairMatched(base: Rows[], head: Rows[], positions: Int32Array, by: Pair
 }
 
 /** Decides which rows the two sides are compared on. `guessed` says whose ids were found by a guess. */
-export function pairSides(base: Rows[], head: Rows[], guessed = { base: false, head: false }): Pairing {
+export function pairSides(
+  base: Rows[],
+  head: Rows[],
+  guessed = { base: false, head: false },
+  maxRelabelled = 0,
+): Pairing {
   const [first, ...others] = [...base, ...head] as [Rows, ...Rows[]];
   if (others.every((run) => linesUp(first, run))) {
     const by = first.ids() && head[0]!.ids() ? "id" : "position";
     if (Object.keys(first.measures).length === 0) return pairAll(base, head, by);
-    return pairMatched(
-      base,
-      head,
-      first.picked.map((_, row) => row),
-      by,
-    );
+    return pairMatched(base, head, allPositions(first.length), by);
   }
   const positions = matchRows(first, head[0]!);
   if (!positions) {
+    const inOrder = [base, head].every((runs) => runs.slice(1).every((run) => linesUp(runs[0]!, run)));
+    if (inOrder && beginsWith(head[0]!, first, maxRelabelled))
+      return pairMatched(base, head, allPositions(first.length), "position");
     const whole = { base, head, paired: false };
     return { by: "unpaired", compared: whole, whole, differences: null };
   }
   if (!(guessed.base || guessed.head) || positions.some((position) => position >= 0)) {
     return pairMatched(base, head, positions, "id");
   }
-  const bare = pairSides(guessed.base ? base.map(withoutIds) : base, guessed.head ? head.map(withoutIds) : head);
+  const bare = pairSides(
+    guessed.base ? base.map(withoutIds) : base,
+    guessed.head ? head.map(withoutIds) : head,
+    undefined,
+    maxRelabelled,
+  );
   return { ...bare, idsDiffer: true };
 }
 

@@ -8,6 +8,15 @@ import type { Differences, Pairing } from "./pair.js";
 
 export interface TestSetRules {
   maxDropped: number;
+  maxRelabelled: number;
+  /** The pairing once the base has the PR's true labels. The rows that still differ there have another input or weight. */
+  scored?: Pairing;
+  /** The reason of a gate that fails when both sides are scored against the base's truth. */
+  findFailure?(): string | undefined;
+  /** How many true rows each class loses to another label, and how many it had. */
+  countRelabelled(): Map<string, [lost: number, of: number]>;
+  /** Whether these of the base's rows are clearly the ones that it got wrong. */
+  areHard(positions: Int32Array): boolean;
   /** The split that the base is measured on, if the PR lacks it. */
   lostSplit?: Split;
   /** How many rows each class, measure and gated slice has, by its name in a sentence. */
@@ -19,6 +28,9 @@ type Outcome = Pick<Gate, "status" | "reason" | "excuse" | "head">;
 /** A smaller class or slice can lose a large share of its rows by chance. */
 const SMALLEST_PART = 20;
 
+/** A class that loses fewer rows to other labels than this is within `max-relabelled`, whatever their share. */
+const FEWEST_RELABELLED = 5;
+
 const fail = (reason: string): Outcome => ({ status: "fail", reason });
 const percent = (share: number): string => `${Number((100 * share).toPrecision(3))}%`;
 
@@ -27,43 +39,91 @@ function listRows(rows: Rows, positions: Int32Array): string {
   return `${plural(positions.length, "row")} (${quoteList(names, 5, positions.length)})`;
 }
 
-function judgeRolling(base: Rows, kept: Rows, dropping: string, { maxDropped, countParts }: TestSetRules): Outcome {
-  const share = 1 - rowCount(kept) / rowCount(base);
-  const allowed = `\`max-dropped\` allows ${percent(maxDropped)}`;
-  if (share > maxDropped + 1e-12) return fail(`${dropping} That is ${percent(share)}, and ${allowed}.`);
-  const left = countParts(kept);
-  for (const [part, rows] of countParts(base)) {
-    const lost = 1 - (left.get(part) ?? 0) / rows;
-    if (rows < SMALLEST_PART || lost <= 2 * maxDropped + 1e-12) continue;
-    return fail(
-      `${dropping} That takes ${percent(lost)} of ${part}. ${allowed} of all rows, and twice that of a part.`,
-    );
-  }
-  return { status: "warn", excuse: "tolerance", reason: `${dropping} That is ${percent(share)}, and ${allowed}.` };
+/** A sentence on how a kind of change stands to its allowance. */
+interface Allowed {
+  holds: boolean;
+  reason: string;
 }
 
-function judgeDifferences(
+function weighShare(share: number, setting: string, most: number): Allowed {
+  const reason = most > 0 ? `That is ${percent(share)}, and ${quote(setting)} allows ${percent(most)}.` : "";
+  return { holds: most > 0 && share <= most + 1e-12, reason };
+}
+
+const refuse = (reason: string): Allowed => ({ holds: false, reason });
+
+function overshoot(part: string, lost: number, setting: string, most: number): Allowed {
+  const allowed = `${quote(setting)} allows ${percent(most)} of all rows, and twice that of a part.`;
+  return refuse(`That takes ${percent(lost)} of ${part}. ${allowed}`);
+}
+
+function judgeDropped(
   base: Rows,
-  head: Rows,
-  { kept, dropped, changed }: Differences,
-  compared: number,
-  rules: TestSetRules,
-): Outcome {
+  { dropped }: Differences,
+  { maxDropped, countParts, areHard }: TestSetRules,
+): Allowed {
+  const gone = takeRows(base, dropped);
+  const overall = weighShare(rowCount(gone) / rowCount(base), "max-dropped", maxDropped);
+  if (!overall.holds) return overall;
+  const taken = countParts(gone);
+  for (const [part, rows] of countParts(base)) {
+    const lost = (taken.get(part) ?? 0) / rows;
+    if (rows >= SMALLEST_PART && lost > 2 * maxDropped + 1e-12) return overshoot(part, lost, "max-dropped", maxDropped);
+  }
+  return areHard(dropped)
+    ? refuse("They are clearly rows that the base got wrong, which `max-dropped` does not cover.")
+    : overall;
+}
+
+function judgeChanged(base: Rows, { changed }: Differences, rules: TestSetRules): Allowed {
+  const { maxRelabelled, scored } = rules;
+  const overall = weighShare(rowCount(takeRows(base, changed)) / rowCount(base), "max-relabelled", maxRelabelled);
+  if (!overall.holds) return overall;
+  if (scored?.differences?.changed.length)
+    return refuse("`max-relabelled` covers only labels, and more than that changed.");
+  for (const [part, [lost, rows]] of rules.countRelabelled()) {
+    if (lost >= FEWEST_RELABELLED && lost / rows > 2 * maxRelabelled + 1e-12)
+      return overshoot(part, lost / rows, "max-relabelled", maxRelabelled);
+  }
+  const failure = rules.findFailure?.();
+  return failure
+    ? refuse(`\`max-relabelled\` needs the gates to hold under the base's truth too. There: ${failure}`)
+    : overall;
+}
+
+/** Which rows the table rests on. */
+function describeBasis(saved: Pairing, { compared, differences }: Pairing = saved): string {
+  if (!compared.paired) return "No row is unchanged, so each side is measured whole.";
+  const { length } = compared.base[0]!;
+  if ((differences?.changed.length ?? 0) < saved.differences!.changed.length)
+    return `Both sides are scored against the PR's truth, on ${plural(length, "shared row")}.`;
+  const kept = differences!.kept.length;
+  const rest = length > kept ? ", and on what the others still have" : "";
+  return `The sides are compared on the ${plural(kept, "unchanged row")}${rest}.`;
+}
+
+function judgeDifferences(pairing: Pairing, rules: TestSetRules): Outcome {
+  const [base, head, differences] = [pairing.whole.base[0]!, pairing.whole.head[0]!, pairing.differences!];
+  const { kept, dropped, changed } = differences;
   const drops = Object.keys(base.measures).length > 0 ? "drops, or leaves unscored," : "drops";
   const asked = base.file.inputs ? "input or truth" : "truth";
   const truth = base.weights || head.weights ? `${asked}, weight or count` : asked;
-  const faults = [];
-  if (dropped.length > 0) faults.push(`${drops} ${listRows(base, dropped)}`);
-  if (changed.length > 0) faults.push(`changes the ${truth} of ${listRows(base, changed)}`);
-  if (faults.length === 0)
+  const changes = [
+    dropped.length > 0 && { deed: `${drops} ${listRows(base, dropped)}`, ...judgeDropped(base, differences, rules) },
+    changed.length > 0 && {
+      deed: `changes the ${truth} of ${listRows(base, changed)}`,
+      ...judgeChanged(base, differences, rules),
+    },
+  ].filter((change) => change !== false);
+  if (changes.length === 0)
     return { status: "pass", reason: `The PR keeps all ${plural(kept.length, "row")} of the base.` };
-  const fault = `The PR ${faults.join(" and ")}.`;
-  if (kept.length === 0) return fail(`${fault} No row is unchanged, so each side is measured whole.`);
-  const rest = compared > kept.length ? ", and on what the others still have" : "";
-  const basis = `The sides are compared on the ${plural(kept.length, "unchanged row")}${rest}.`;
-  if (changed.length > 0 || rules.maxDropped === 0) return fail(`${fault} ${basis}`);
-  const rolling = judgeRolling(base, takeRows(base, kept), fault, rules);
-  return { ...rolling, reason: `${rolling.reason} ${basis}` };
+  const sentences = [
+    ...changes.flatMap(({ deed, reason }) => [`The PR ${deed}.`, reason]),
+    describeBasis(pairing, rules.scored),
+  ];
+  const reason = sentences.filter(Boolean).join(" ");
+  const holds = kept.length > 0 && changes.every((change) => change.holds);
+  return holds ? { status: "warn", excuse: "tolerance", reason } : fail(reason);
 }
 
 /** How the truth differs, where there are no ids to name. */
@@ -81,12 +141,13 @@ function countScores({ measures, picked }: Rows, id: string): number {
   return measures[id] ? picked.reduce((sum, row) => sum + scoredCount(measures[id]!, row), 0) : 0;
 }
 
-function judgeRows({ whole, compared, differences }: Pairing, rules: TestSetRules): Outcome {
+function judgeRows(pairing: Pairing, rules: TestSetRules): Outcome {
+  const { whole, differences } = pairing;
   const [base, head] = [whole.base[0]!, whole.head[0]!];
   if (differences) {
     // The digest does not say which rows are scored, so an `accept` entry pins how many are not.
     const { length: unscored } = differences.unscored;
-    const outcome = judgeDifferences(base, head, differences, compared.base[0]!.length, rules);
+    const outcome = judgeDifferences(pairing, rules);
     return unscored > 0 ? { ...outcome, head: unscored } : outcome;
   }
   if (whole.paired)

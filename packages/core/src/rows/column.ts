@@ -63,6 +63,51 @@ function takeRanges(old: Uint32Array, rows: Int32Array): { offsets: Uint32Array;
   return { offsets, positions };
 }
 
+function joinOffsets(a: Uint32Array, b: Uint32Array, shift: number): Uint32Array {
+  return join(
+    a.subarray(0, -1),
+    b.map((offset) => offset + shift),
+  );
+}
+
+function join<T extends Int32Array | Uint32Array | Float64Array | Uint8Array>(a: T, b: T): T {
+  const both = new (a.constructor as new (length: number) => T)(a.length + b.length);
+  both.set(a);
+  both.set(b, a.length);
+  return both;
+}
+
+/** The rows of one column and then another's. `null` if they are packed differently. */
+export function joinColumns(a: Column, b: Column): Column | null {
+  if (a.type === "numbers" && b.type === "numbers") return { ...a, values: join(a.values, b.values) };
+  if (a.type === "categories" && b.type === "categories") {
+    const codes = new Map([...new Set([...a.values, ...b.values])].map((value, code) => [value, code]));
+    const recode = (own: typeof a): Int32Array => own.codes.map((code) => codes.get(own.values[code]!)!);
+    return { ...a, values: [...codes.keys()], codes: join(recode(a), recode(b)) };
+  }
+  if (a.type === "text" && b.type === "text") {
+    const bytes = a.bytes.subarray(0, a.offsets.at(-1));
+    return { ...a, bytes: join(bytes, b.bytes), offsets: joinOffsets(a.offsets, b.offsets, bytes.length) };
+  }
+  if (a.type === "lists" && b.type === "lists") {
+    const items = joinColumns(
+      takeColumn(
+        a.items,
+        Int32Array.from({ length: a.offsets.at(-1)! }, (_, at) => at),
+      ),
+      b.items,
+    );
+    return items && { ...a, items, offsets: joinOffsets(a.offsets, b.offsets, a.offsets.at(-1)!) };
+  }
+  if (a.type !== "records" || b.type !== "records") return null;
+  const fields = Object.entries(a.fields).map(([name, own]) => [
+    name,
+    b.fields[name] && joinColumns(own, b.fields[name]),
+  ]);
+  const isWhole = fields.length === Object.keys(b.fields).length && fields.every(([, field]) => field);
+  return isWhole ? { ...a, fields: Object.fromEntries(fields) } : null;
+}
+
 /** The given rows of a column, in that order. */
 export function takeColumn(column: Column, rows: Int32Array): Column {
   switch (column.type) {

@@ -5,6 +5,8 @@ import { sameId } from "./ids.js";
 /** Whether a row of one column holds the same as a row of another. */
 export type SameCell = (rowA: number, rowB: number) => boolean;
 
+type Comparer = (a: Column, b: Column) => SameCell;
+
 /** Whether two numbers differ by no more than their last bits, or by being saved in single precision. */
 export function nearlyEqual(a: number, b: number): boolean {
   return (
@@ -21,7 +23,7 @@ function sameRanges(a: Uint32Array, b: Uint32Array, sameItem: SameCell): SameCel
   };
 }
 
-export function cellComparer(a: Column, b: Column): SameCell {
+export function cellComparer(a: Column, b: Column, within: Comparer = cellComparer): SameCell {
   if (a.type === "numbers" && b.type === "numbers") {
     const [first, second] = [a.values, b.values];
     return (rowA, rowB) => first[rowA] === second[rowB] || (Number.isNaN(first[rowA]) && Number.isNaN(second[rowB]));
@@ -32,21 +34,29 @@ export function cellComparer(a: Column, b: Column): SameCell {
     return (rowA, rowB) => a.values[first[rowA]!] === b.values[second[rowB]!];
   }
   if (a.type === "text" && b.type === "text") return (rowA, rowB) => sameId(a, rowA, b, rowB);
-  if (a.type === "lists" && b.type === "lists") return sameRanges(a.offsets, b.offsets, cellComparer(a.items, b.items));
+  if (a.type === "lists" && b.type === "lists") return sameRanges(a.offsets, b.offsets, within(a.items, b.items));
   if (a.type === "records" && b.type === "records") {
     const names = Object.keys(a.fields);
     if (!names.every((name) => Object.hasOwn(b.fields, name))) return () => false;
     return rowComparer(
       Object.values(a.fields),
       [...new Set([...names, ...Object.keys(b.fields)])].map((name) => b.fields[name]!),
+      within,
     );
   }
   const spell = (cell: Cell): string => (typeof cell === "string" ? cell : JSON.stringify(cell));
   return (rowA, rowB) => spell(cellAt(a, rowA)) === spell(cellAt(b, rowB));
 }
 
+/** `cellComparer`, but numbers need only be nearly equal, at any depth. */
+export function nearComparer(a: Column, b: Column): SameCell {
+  if (a.type !== "numbers" || b.type !== "numbers") return cellComparer(a, b, nearComparer);
+  const isSame = cellComparer(a, b);
+  return (rowA, rowB) => isSame(rowA, rowB) || nearlyEqual(a.values[rowA]!, b.values[rowB]!);
+}
+
 /** Compares whole rows, column by column. */
-export function rowComparer(a: Column[], b: Column[], compare = cellComparer): SameCell {
+export function rowComparer(a: Column[], b: Column[], compare: Comparer = cellComparer): SameCell {
   if (a.length !== b.length) return () => false;
   const each = a.map((column, index) => compare(column, b[index]!));
   if (each.length === 1) return each[0]!;

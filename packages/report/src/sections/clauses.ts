@@ -2,7 +2,7 @@ import { type Evaluation, type Gate, quote } from "@predgate/core";
 import { describeReference, describeScope, judgedNothing, metricNoun, metricTitle } from "./gates.js";
 import { isNumber, measureDelta, value } from "./numbers.js";
 
-const METRIC_KINDS = ["regression", "reference", "min", "max"];
+const METRIC_KINDS = ["regression", "reference", "damage", "min", "max"];
 
 const EXCUSES = new Map<Gate["excuse"], string>([
   ["tolerance", ", within the tolerance"],

@@ -5,6 +5,7 @@ import { quote, quoteList } from "../../wording.js";
 import { sharedColumns } from "../samples/sample.js";
 import { fromLogits } from "./logits.js";
 import { positiveScores } from "./score-columns.js";
+import { meetsThreshold } from "./thresholds.js";
 import { labelsIn, type Vocabulary } from "./vocabulary.js";
 
 /** Why a file's scores cannot be told apart by class, if they cannot. */
@@ -82,6 +83,7 @@ export function sampleOfClasses(file: ClassPredictions, classes: Vocabulary, thr
   const other = pair.find((label) => label !== cut.label)!;
   const from = threshold ?? 0.5;
   const predicted = new Int32Array(file.length);
-  for (let row = 0; row < file.length; row++) predicted[row] = cut.probabilities[row]! >= from ? cut.label : other;
+  for (let row = 0; row < file.length; row++)
+    predicted[row] = meetsThreshold(cut.probabilities[row]!, from) ? cut.label : other;
   return { ...sample, predicted, threshold: from };
 }

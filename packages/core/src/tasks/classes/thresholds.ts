@@ -6,6 +6,10 @@ import type { Sweep } from "./sweep.js";
 /** The best Fβ, the best precision with at least this recall, or the best recall with at least this precision. */
 export type ThresholdGoal = { beta: number } | { recall: number } | { precision: number };
 
+/** Whether a score is at least the threshold. A score in single precision holds 0.7 as 0.69999999, which meets 0.7. */
+export const meetsThreshold = (score: number, threshold: number): boolean =>
+  score >= threshold || score === Math.fround(threshold);
+
 const ratio = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
 
 function makePoint({ positives, negatives }: Sweep, threshold: number, tp: number, fp: number): OperatingPoint {
@@ -43,7 +47,7 @@ export function pointsAt(sweep: Sweep, thresholds: readonly number[]): Operating
     let end = rank;
     for (let beyond = hits.length; end < beyond; ) {
       const middle = (end + beyond) >>> 1;
-      if (scoreAt(sweep, middle) >= threshold) end = middle + 1;
+      if (meetsThreshold(scoreAt(sweep, middle), threshold)) end = middle + 1;
       else beyond = middle;
     }
     const found = weights ? sumWeights(hits, weights, rank, end, 1) : countHits(hits, rank, end);

@@ -1,0 +1,109 @@
+// Gate `damage`: a part that is clearly worse, and clearly more so than the rest.
+import { countRows } from "../gates/decide.js";
+import { expandRule, nameSpot, type Spot } from "../gates/expand.js";
+import { describeMove, describeSpot } from "../gates/explain.js";
+import type { Judged } from "../gates/metric-gates.js";
+import { resolveRules } from "../gates/resolve.js";
+import type { Rules } from "../gates/rules.js";
+import type { Gauge } from "../measure/gauge.js";
+import type { Scope } from "../measure/scope.js";
+import { allowForNoise } from "../noise/weigh.js";
+import type { Gate } from "../result.js";
+import { remember } from "../rows/memo.js";
+import { plural } from "../wording.js";
+import { COLLAPSE, type Drop, isRareCollapse, measureDrop } from "./clear-drops.js";
+import type { Part } from "./parts.js";
+
+/** The parts share a chance of a false alarm that is this many times smaller than a gate's 2.5%. */
+const STRICTNESS = 5;
+/** How many times the spread between the other parts a drop must be. A seed can favour some parts over others. */
+const SPREADS = 5;
+/** A few runs can agree on a small class to the last row, which does not make this many rows clear. */
+const LUCKY_ROWS = 3;
+
+/** The gates on all rows whose parts `damage` judges: the task's first, and each measure's. */
+export function findMainGates(judged: Judged[]): Judged[] {
+  const overall = judged.filter(({ gate, rule }) => gate.name === gate.metric && rule.level === "fail");
+  const first = overall.find(({ rule }) => !rule.gauge.rowLoss);
+  return overall.filter((each) => each === first || each.rule.gauge.rowLoss);
+}
+
+/** The harm to the rest of a part's family, and its spread between those parts, both on this part's scale. */
+function measureRest({ spot, least }: Drop<Part>): { harm: number; spread: number } | null {
+  const all = remember(spot.family.memo, "drops", () =>
+    spot.family.spots.map((each) => ({ ...measureDrop(each), rows: countRows(each) })).sort((a, b) => a.harm - b.harm),
+  );
+  const rest = all.filter((each) => each.spot.target !== spot.target && each.change.delta !== null);
+  if (rest.length === 0) return null;
+  const sum = (amount: (each: (typeof rest)[number]) => number): number =>
+    rest.reduce((total, each) => total + amount(each), 0);
+  // A loss is compared by its growth, unless it starts from 0.
+  const ratio = least / (sum((each) => each.rows * each.least) / sum((each) => each.rows));
+  const scale = ratio > 0 && ratio < Infinity ? ratio : 1;
+  // Only the better half gives the spread, so that one damaged part cannot hide another.
+  const median = (rest[(rest.length - 1) >> 1]!.harm + rest[rest.length >> 1]!.harm) / 2;
+  const ownRows = countRows(spot);
+  const squares = sum(({ harm, rows }) => Math.max(0, median - harm) ** 2 * Math.min(1, rows / ownRows));
+  return {
+    harm: (scale * sum(({ harm, rows }) => rows * harm)) / sum(({ rows }) => rows),
+    spread: scale * Math.sqrt((2 * squares) / Math.max(1, rest.length - 1)),
+  };
+}
+
+function standsOut(drop: Drop<Part>, tests: number): boolean {
+  const { spot, harm, least } = drop;
+  const rest = measureRest(drop);
+  if (!rest) return false;
+  const excess = harm - Math.max(0, rest.harm);
+  if (excess <= Math.min(SPREADS * rest.spread, COLLAPSE * least)) return false;
+  const noise = allowForNoise(spot.scope, spot.target, tests);
+  if (noise.method === "none") return excess >= COLLAPSE * least;
+  const floor = noise.method === "runs" && spot.target.gauge.countsClasses ? LUCKY_ROWS / countRows(spot) : 0;
+  return excess > Math.max(noise.margin, floor) * (1 + 1e-9) || isRareCollapse(drop, "broken", tests);
+}
+
+/** The parts that have a gate of their own on this metric's change, even one that is off or skipped. */
+function listGatedParts(gauge: Gauge, scope: Scope, whole: Scope, rules: Rules): Set<string> {
+  const own = resolveRules(rules, scope).filter(
+    (rule) => rule.kind === "regression" && (rule.gauge === gauge || rule.gauge.partOf === gauge.id),
+  );
+  return new Set(own.flatMap((rule) => expandRule(rule, scope, whole).map(nameSpot)));
+}
+
+/** Of one metric's parts, those that `damage` judges. In a binary task, one class only mirrors the other. */
+export function listJudgedParts(gauge: Gauge, parts: Part[], scope: Scope, whole: Scope, rules: Rules): Part[] {
+  const gated = listGatedParts(gauge, scope, whole, rules);
+  const isMirrored = (part: Spot): boolean => part.class !== undefined && scope.task.classes!.isPair === true;
+  return parts.filter((part) => !isMirrored(part) && !gated.has(nameSpot(part)));
+}
+
+/** Those of the clear drops that are damage, where `parts` are all that were judged. */
+export function findDamage(drops: Drop<Part>[], parts: Set<Part>): Drop<Part>[] {
+  return drops.filter((drop) => parts.has(drop.spot) && standsOut(drop, STRICTNESS * parts.size));
+}
+
+export function damageGate(damaged: Drop<Part>[], { damage = "fail" }: Rules): Gate {
+  const gate = { name: "damage", kind: "damage" };
+  const [worst] = damaged;
+  if (!worst) return { ...gate, metric: null, status: "pass", reason: "No part is clearly worse than the rest." };
+  const { spot, change } = worst;
+  const others = damaged.length > 1 ? ` So did ${plural(damaged.length - 1, "other part")}.` : "";
+  return {
+    ...gate,
+    metric: spot.target.gauge.id,
+    ...(damage === "warn" ? { status: "warn", excuse: "level" } : { status: "fail" }),
+    reason: `${describeSpot(spot)} ${describeMove(spot, change)}, clearly more than on the other rows.${others}`,
+    ...(spot.class !== undefined && { class: spot.class }),
+    ...(spot.slice !== undefined && { slice: spot.slice }),
+    base: change.base,
+    head: change.head,
+    parts: damaged.map(({ spot: part, change: { base, head } }) => ({
+      name: nameSpot(part),
+      metric: part.target.gauge.id,
+      ...(part.class !== undefined && { class: part.class }),
+      ...(part.slice !== undefined && { slice: part.slice }),
+      base: base!,
+      head,
+    })),
+  };
+}
