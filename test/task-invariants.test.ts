@@ -20,6 +20,17 @@ function classScores(label, classes, random) {
   return raw.map((score) => score / raw.reduce((a, b) => a + b));
 }
 
+const sentence = (random) =>
+  range(4 + Math.floor(6 * random()))
+    .map(() => one(random, WORDS))
+    .join(" ");
+
+/** Some of the wrong outputs do not parse. */
+const structuredRow = (expected, output, random) => ({
+  expected,
+  output: output !== expected && random() < 0.3 ? "Sorry." : output,
+});
+
 /** Each task draws a truth, and writes a row from a truth and an answer. A wrong answer is another draw. */
 const TASKS = {
   binary: {
@@ -44,6 +55,16 @@ const TASKS = {
     draw: (random) => (random() < 0.2 ? "" : ["one", ...some(random, WORDS)].join(" ")),
     row: (answer, prediction) => ({ answer, prediction }),
   },
+  fields: {
+    draw: (random) => ({ colour: one(random, WORDS), items: some(random, WORDS).map((name) => ({ name })) }),
+    row: structuredRow,
+  },
+  "tool-calls": {
+    draw: (random) => some(random, ["find", "book", "pay"]).map((name) => ({ name, args: { to: one(random, WORDS) } })),
+    row: structuredRow,
+  },
+  transcripts: { draw: sentence, row: (reference, hypothesis) => ({ reference, hypothesis }) },
+  translations: { draw: sentence, row: (reference, translation) => ({ reference, translation }) },
   measures: {
     draw: (random) => random(),
     row: (truth, answer, random) => ({ passed: truth === answer, ms: random() + Math.abs(truth - answer) * 50 }),

@@ -1,5 +1,5 @@
-import { execFileSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { tempFolder } from "../support/repository.js";
@@ -36,18 +36,51 @@ const findings: Finding[] = diagnoseCurve(curve);
 console.log(JSON.stringify([factory().name, findings[0].data?.value]));
 `;
 
-it.each([
-  ["plugin-loss", LOSS, [1, Math.LN2]],
-  ["plugin-diagnostics", DIAGNOSTICS, [2]],
-])("%s installs with core alone, and works from TypeScript", (name, source, answers) => {
+const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, encoding: "utf8", stdio: "pipe" });
+
+/** A new project that has core and one plugin, from their tarballs. */
+function installWithCore(name, ...others) {
   const folder = tempFolder();
-  const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, encoding: "utf8", stdio: "pipe" });
   run(root, "npm", "pack", "-w", "packages/core", "-w", `packages/${name}`, "--pack-destination", folder);
   const tarballs = readdirSync(folder).map((file) => `./${file}`);
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
-  run(folder, "npm", "install", "--no-audit", ...tarballs);
+  run(folder, "npm", "install", "--no-audit", ...tarballs, ...others);
   expect(readdirSync(join(folder, "node_modules/@predgate"))).toEqual(["core", name]);
+  return folder;
+}
+
+const TEXT = `
+import plugin, { wer } from "@predgate/plugin-text";
+
+// @ts-expect-error A rate may be null.
+const rate: number = wer(["a b"], ["a c"]);
+console.log(JSON.stringify([plugin.name, rate]));
+`;
+
+it.each([
+  ["plugin-loss", LOSS, [1, Math.LN2]],
+  ["plugin-diagnostics", DIAGNOSTICS, [2]],
+  ["plugin-text", TEXT, [0.5]],
+])("%s installs with core alone, and works from TypeScript", (name, source, answers) => {
+  const folder = installWithCore(name);
   writeFileSync(join(folder, "use.ts"), source);
   run(folder, join(root, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "--target", "es2023", "use.ts");
   expect(JSON.parse(run(folder, process.execPath, "use.js"))).toEqual([`@predgate/${name}`, ...answers]);
+});
+
+it("the manual's gate inside a test passes an equal model and fails a worse one", () => {
+  const { vitest } = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).devDependencies;
+  const folder = installWithCore("plugin-structured", `vitest@${vitest}`);
+  const [, source] = /```ts\n(.*?)```/s.exec(readFileSync(join(root, "packages/core/README.md"), "utf8"));
+  writeFileSync(join(folder, "gate.test.ts"), source);
+  const testWith = (extract) => {
+    const data = 'export const invoices = ["Total: 3"], truth = [{ total: 3 }], released = truth;';
+    writeFileSync(join(folder, "invoices.js"), `${data}\nexport const extract = ${extract};`);
+    return spawnSync(join(folder, "node_modules/.bin/vitest"), ["run"], { cwd: folder, encoding: "utf8" });
+  };
+  expect(testWith("async (text) => JSON.stringify({ total: text.at(-1) })").status).toBe(0);
+  expect(testWith("async () => ({ total: 4 })")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("Recall dropped"),
+  });
 });
