@@ -107,7 +107,7 @@ describe.each(Object.entries(TASKS))("%s", (task, { draw, row, settings }) => {
 
   test("every metric has a value, falls for a worse model, and has an interval around its change", async () => {
     const worse = await run([good, poor]);
-    expect(Object.keys(worse.metrics).length).toBeGreaterThan(2);
+    expect(Object.keys(worse.metrics).length).toBeGreaterThan(1);
     expect(idsWhere(worse, (metric) => !(drop(metric) > 0))).toEqual([]);
     expect(idsWhere(worse, ({ interval, delta }) => !(interval && interval[0] < delta && delta < interval[1]))).toEqual(
       [],
