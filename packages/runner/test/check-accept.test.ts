@@ -23,7 +23,7 @@ test("accept, merge, revert, regress: the old entry does not count, and a new on
 
 test("with a pinned baseline the merged entry keeps later PRs green, down to its worst value", async () => {
   const { propose, merge } = await acceptAndMerge(config("baseline: bar.csv"), { "bar.csv": csv(15) });
-  expect(statuses(await propose({ "notes.txt": "x" })).recall).toBe("accepted");
+  expect(statuses(await propose({ "p.csv": csv(11) })).recall).toBe("accepted");
   await propose({ "p.csv": csv(15) });
   await merge();
   expect((await propose({ "p.csv": csv(10) })).verdict).toBe("pass");

@@ -18,7 +18,8 @@ const gateOf = ({ evaluations }, name) => evaluations[0].gates.find((gate) => ga
 test.each([
   ["within both tolerances", 17, 16, "warn", "tolerance"],
   ["past the reference's tolerance", 16, 15, "fail", undefined],
-  ["where the base already misses it", 14, 13, "warn", "base-misses-too"],
+  ["where the base already misses it", 14, 13, "fail", undefined],
+  ["that the PR partly mends", 13, 14, "warn", "base-misses-too"],
   ["where the base misses it, and the PR is far worse still", 14, 12, "fail", undefined],
 ])("a drop %s", async (_, base, head, status, excuse) => {
   const gate = gateOf(await drifted(base).propose({ "p.csv": csv(head) }), "recall@reference");
@@ -56,7 +57,7 @@ test("the reference is read with its own path, columns and threshold, on the row
     "predgate.yml": config("label-column: answer, threshold: 0.51", "before", "old.csv"),
   };
   const gate = gateOf(await drifted(16, RULES, old).propose({ "p.csv": csv(15) }), "recall@reference");
-  expect(gate).toMatchObject({ base: 0.9, head: 0.5, status: "warn" });
+  expect(gate).toMatchObject({ base: 0.9, head: 0.5, status: "fail" });
 });
 
 test("a reference from before a slice column existed still guards the rest", async () => {
@@ -89,15 +90,15 @@ test("a file is a reference too, and the PR cannot edit it", async () => {
   expect(statuses(await propose({ "p.csv": csv(15), "v1.csv": csv(15) }))["recall@reference"]).toBe("fail");
 });
 
-test("a reference that is gone fails a gate, whose entry holds after the merge and covers no drop", async () => {
+test("a reference that is gone fails each PR that changes the model, and no other", async () => {
   const { repository, propose, accept, merge } = drifted(16);
   repository.git("tag", "--delete", "v1");
-  const failed = await propose({ "notes.txt": "x" });
+  expect(hasTick(await propose({ "notes.txt": "x" }))).toBe(true);
+  const failed = await propose({ "p.csv": csv(17) });
   expect(statuses(failed).reference).toBe("fail");
   expect((await accept(failed, config(RULES))).verdict).toBe("pass");
   await merge();
-  expect((await propose({ "notes.txt": "y" })).verdict).toBe("pass");
-  expect((await propose({ "p.csv": csv(10) })).verdict).toBe("fail");
+  expect(statuses(await propose({ "p.csv": csv(18) })).reference).toBe("fail");
 });
 
 test.each([
@@ -127,7 +128,8 @@ test("a regression has a reference, and so does `compare`", async () => {
 test("a measure whose column was renamed since the reference is read there by its old name", async () => {
   const scores = (column, passes) =>
     table({ id: (row) => row, success: () => false, [column]: (row) => row < passes, ms: () => 5 });
-  const measuring = (column, rules = "") => config(`measures: { ok: { column: ${column} }, ms: {} }, ${rules}`);
+  const measuring = (column, rules = "") =>
+    config(`measures: { ok: { column: ${column} }, ms: { better: lower } }, ${rules}`);
   const { repository, propose } = project({ "p.csv": scores("passed", 36), "predgate.yml": measuring("passed") });
   repository.git("tag", "v1");
   repository.commit({ "p.csv": scores("success", 32), "predgate.yml": measuring("success", RULES) });
@@ -199,5 +201,6 @@ test("a new evaluation needs no reference yet", async () => {
 test("a reference from before the ids says so once the rows change", async () => {
   const bare = csv(18).replace(/^\w+,/gm, "");
   const { propose } = drifted(18, RULES, { "p.csv": bare, "predgate.yml": config() });
-  expect(gateOf(await propose({ "p.csv": `${csv(18)}new,1,1\n` }), "reference").reason).toMatch(/It has no ids/);
+  const reordered = csv(18).replace(/(r0,.*\n)(.*)/s, "$2new,0,0\n$1");
+  expect(findingOf(await propose({ "p.csv": reordered }), "reference-expired").message).toMatch(/It has no ids/);
 });

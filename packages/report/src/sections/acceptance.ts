@@ -1,33 +1,9 @@
 import { type Acceptance, type Evaluation, quote } from "@predgate/core";
+import { entryLines, PLACEHOLDER } from "../accept-files.js";
 import { type Block, fold, paragraph } from "../document.js";
-import { isNumber } from "./numbers.js";
 
-const PLAIN = /^(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][\w.-]*$/i;
-
-const PLACEHOLDER = "Say here why this change is intended";
-
-/** YAML allows a key without the `?` mark up to 1,024 characters. */
-const LONGEST_KEY = 1000;
-
-/** A YAML string that reads back the same, and holds nothing that could end a fence or steer a terminal or log. */
-function scalar(text: string): string {
-  if (PLAIN.test(text)) return text;
-  const unicode = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(text).replace(/[`#\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\ufeff\ufffe\uffff]/gu, unicode);
-}
-
-function writeEntry({ evaluation, digest, worst }: Acceptance): string {
-  const limits = Object.entries(worst).map(([gate, limit]) => {
-    const key = scalar(gate);
-    const value = isNumber(limit) ? limit : "null";
-    return key.length > LONGEST_KEY ? `\n      ? ${key}\n      : ${value}` : `\n      ${key}: ${value}`;
-  });
-  return [
-    `  - evaluation: ${scalar(String(evaluation))}`,
-    `    digest: ${scalar(String(digest))}`,
-    `    worst:${limits.join("") || " {}"}`,
-    `    reason: ${PLACEHOLDER}`,
-  ].join("\n");
+function writeEntry(entry: Acceptance): string {
+  return `  - ${[...entryLines(entry), `reason: ${PLACEHOLDER}`].join("\n    ")}`;
 }
 
 /** One `accept` list for all evaluations, since a file can hold only one. */

@@ -138,6 +138,14 @@ async function fromRemovedFile(candidate: Candidate, settings: Settings): Promis
   return { kind: "found", source: { predictions, truth, settings }, id: predictions.id, findings: [finding] };
 }
 
+export function untrackedError(file: string): InputError {
+  return new InputError(
+    `git does not track ${quote(file)}, so there is no baseline to compare with. Commit it, or set \`baseline\` or ` +
+      "the Action's `baseline-artifact`.",
+    { file },
+  );
+}
+
 /** The predictions in `context.base`. */
 export async function fromCommit(candidate: Candidate, settings: Settings): Promise<Baseline | NoBaseline> {
   const { context, match, source } = candidate;
@@ -149,11 +157,7 @@ export async function fromCommit(candidate: Candidate, settings: Settings): Prom
   }
   const headPath = source.predictions.name;
   if (existsSync(resolve(context.directory, headPath)) && !(await isTracked(context.repo, headPath))) {
-    throw new InputError(
-      `git does not track ${quote(headPath)}, so there is no baseline to compare with. Commit it, or set \`baseline\` or ` +
-        "the Action's `baseline-artifact`.",
-      { file: headPath },
-    );
+    throw untrackedError(headPath);
   }
   const named = match.base?.predictions;
   if (named === undefined) return fromRemovedFile(candidate, settings);

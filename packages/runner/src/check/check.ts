@@ -14,6 +14,8 @@ import { listOverrides, parseOverrides } from "../settings/overrides.js";
 import type { Artifact, Context } from "../versions/locate.js";
 import { openSnapshot } from "../versions/tree.js";
 import type { Workspace } from "../workspace.js";
+import { skipIfAbsent } from "./absent.js";
+import { withAcceptFiles } from "./accept.js";
 import { readConfigs, withOldFolder } from "./configs.js";
 import { checkEvaluation } from "./evaluation.js";
 import { matchEvaluations } from "./matching.js";
@@ -34,8 +36,9 @@ export interface CheckOptions extends RunOptions {
 
 /** `warnings` concern every evaluation. */
 async function checkAll(start: Context, warnings: Map<string, Finding>): Promise<Result> {
-  const configs = await readConfigs(start);
-  const context = withOldFolder(start, configs);
+  const found = await readConfigs(start);
+  const context = withOldFolder(start, found);
+  const configs = await withAcceptFiles(context, found);
   const assumed = {
     ...(context.base && { baseCommit: context.base.commit }),
     config: configs.path,
@@ -43,16 +46,24 @@ async function checkAll(start: Context, warnings: Map<string, Finding>): Promise
   };
   const evaluations: Evaluation[] = [];
   const errors: ResultError[] = [];
+  const skipped = new Map<ResultError, Evaluation>();
   for (const match of await matchEvaluations(context, configs)) {
     try {
       const evaluation = await checkEvaluation(context, configs, match);
       const findings = [...warnings.values(), ...evaluation.findings];
       evaluations.push({ ...evaluation, findings, assumed: { ...evaluation.assumed, ...assumed } });
     } catch (error) {
-      errors.push({ ...describeError(error), evaluation: match.name });
+      const described = { ...describeError(error), evaluation: match.name };
+      const absent = await skipIfAbsent(context, match);
+      errors.push(described);
+      if (absent) skipped.set(described, { ...absent, assumed });
     }
   }
-  return resultOf(evaluations, errors);
+  if (evaluations.length === 0) return resultOf([], errors);
+  return resultOf(
+    [...evaluations, ...skipped.values()],
+    errors.filter((error) => !skipped.has(error)),
+  );
 }
 
 /** `predgate check`: the working tree against a base commit, under that commit's rules. Bad input is in the result. */

@@ -52,7 +52,7 @@ async function locateBase(candidate: Candidate, terms: Terms): Promise<Baseline 
   }
 }
 
-function asksFor(settings: Settings, { kind, name }: Gap): boolean {
+export function asksFor(settings: Settings, { kind, name }: Gap): boolean {
   if (kind === "measure") return Object.hasOwn(settings.measures ?? {}, name);
   if (kind === "slice") return planSlices(settings).slices.has(name);
   return [kind === "group" ? settings["group-column"] : settings.explore].flat().includes(name);

@@ -4,7 +4,7 @@ import { InputError, isInputError, quoteList } from "@predgate/core";
 import { type Config, NO_CONFIG, readConfig } from "../settings/config.js";
 import { basePath, type Context } from "../versions/locate.js";
 import { locate, type Workspace } from "../workspace.js";
-import { DEFAULT_NAMES, findOldFolder, findRemovedConfigs } from "./moved-config.js";
+import { DEFAULT_NAMES, findKeptConfigs, findOldFolder, findRemovedConfigs } from "./moved-config.js";
 
 export interface Configs {
   /** The PR's config file, whether or not it exists. */
@@ -17,6 +17,10 @@ export interface Configs {
   baseProblem?: string;
   /** The folder that the base's config takes its paths from, if the PR moved the working directory. */
   oldFolder?: string;
+  /** Whether the base's config stays beside the PR's new one, and so goes on guarding its other evaluations. */
+  baseStays?: boolean;
+  /** What is wrong with a file of `.predgate/accept/` that the base has too. */
+  acceptError?: InputError;
 }
 
 type HeadConfig = Pick<Configs, "path" | "head">;
@@ -34,20 +38,22 @@ export async function readHeadConfig(context: Workspace & Pick<Context, "config"
   return { path, head: await readConfig(await locate(context, path), path) };
 }
 
-/** The base's config: the same file, or one that the PR moves or removes. Several mean that it is unclear. */
+/** The base's config: the same file, one that the PR moves or removes, or one for the same predictions. Several mean that it is unclear. */
 async function findBaseConfigs(context: Context, { path, head }: HeadConfig): Promise<string[]> {
   const names = context.config === undefined ? new Set([path, ...DEFAULT_NAMES]) : [path];
   for (const name of names) {
     if (await context.base?.has(name)) return [name];
   }
   const renamed = await basePath(context, path);
-  return renamed === null ? findRemovedConfigs(context, head) : [renamed];
+  if (renamed !== null) return [renamed];
+  const removed = await findRemovedConfigs(context, head);
+  return removed.length > 0 || head === NO_CONFIG ? removed : findKeptConfigs(context, head);
 }
 
 async function readBaseConfig(context: Context, own: HeadConfig): Promise<BaseConfig> {
   const paths = await findBaseConfigs(context, own);
   if (paths.length > 1) {
-    const baseProblem = `The PR removes ${quoteList(paths)}, and it is unclear which one held these rules.`;
+    const baseProblem = `It is unclear which of ${quoteList(paths)} held these rules.`;
     return { base: NO_CONFIG, baseId: paths.join(), baseProblem };
   }
   const [path] = paths;
@@ -61,7 +67,8 @@ async function readBaseConfig(context: Context, own: HeadConfig): Promise<BaseCo
     return { base: NO_CONFIG, baseId: copy.id, baseProblem: error.message };
   }
   const oldFolder = path === own.path ? undefined : await findOldFolder(context, path!, base);
-  return { base, baseId: copy.id, oldFolder };
+  const baseStays = path !== own.path && existsSync(resolve(context.directory, path!));
+  return { base, baseId: copy.id, oldFolder, baseStays };
 }
 
 /** The PR's config, which must be valid, and the base's, which the PR may be repairing. */

@@ -1,7 +1,7 @@
 // One evaluation, step by step: compare with the base and the reference, apply `accept`, and try the next PR.
-import { type Evaluation, type Finding, quote } from "@predgate/core";
-import { type Judgement, judgeWithoutBase } from "@predgate/core/internal";
-import { refuseStuckGate } from "../judge/next.js";
+import { type Evaluation, type Finding, isInputError, quote } from "@predgate/core";
+import { judgeWithoutBase } from "@predgate/core/internal";
+import { refuseStuckRules } from "../judge/next.js";
 import { asList } from "../settings/roles.js";
 import type { Version } from "../versions/load.js";
 import type { Context } from "../versions/locate.js";
@@ -15,6 +15,7 @@ import { loadOwn, tryNextFiles } from "./next.js";
 import { addReference } from "./reference.js";
 import { findSameCommit, findStalePredictions } from "./stale.js";
 import { describeTerms } from "./terms.js";
+import { compareIfMended, passIfUntouched } from "./untouched.js";
 
 const withFindings = (evaluation: Evaluation, findings: Finding[]): Evaluation => ({
   ...evaluation,
@@ -23,26 +24,8 @@ const withFindings = (evaluation: Evaluation, findings: Finding[]): Evaluation =
 
 /** The base's config is part of the digest, so that an `accept` entry lapses once it is merged. */
 async function judgeAlone(configs: Configs, missing: NoBaseline, name: string, own?: Version): Promise<Evaluation> {
-  const fingerprint = `${configs.baseId} ${missing.fingerprint}`;
-  const judgement = await judgeWithoutBase(
-    { ...missing, fingerprint },
-    own?.side ?? null,
-    own?.rules.options ?? { name },
-  );
-  return applyAccept(judgement, configs, false);
-}
-
-async function addFindings(candidate: Candidate, comparison: Comparison, judgement: Judgement): Promise<Judgement> {
-  const { context } = candidate;
-  const { terms, baseline } = comparison;
-  const { evaluation } = judgement;
-  const findings = [
-    ...(isPinned(terms.base) ? [] : await findSameCommit(context)),
-    ...(evaluation.unchanged ? await findStalePredictions(context, asList(terms.head.sources)) : []),
-    ...describeTerms(candidate, terms, evaluation.unchanged),
-    ...baseline.findings,
-  ];
-  return { ...judgement, evaluation: withFindings(evaluation, findings) };
+  const base = { ...missing, fingerprint: `${configs.baseId} ${missing.fingerprint}` };
+  return applyAccept(await judgeWithoutBase(base, own?.side ?? null, own?.rules.options ?? { name }), configs);
 }
 
 async function conclude(candidate: Candidate, outcome: Comparison | NoBaseline): Promise<[Evaluation, own: Version]> {
@@ -51,11 +34,29 @@ async function conclude(candidate: Candidate, outcome: Comparison | NoBaseline):
     const own = await loadOwn(candidate);
     return [await judgeAlone(configs, outcome, match.name, own), own];
   }
-  const { terms, head } = outcome;
+  const { terms, head, baseline } = outcome;
   const rulesDiffer = terms.pending.length > 0 || head.gaps.length > 0;
   const own = rulesDiffer ? await loadOwn(candidate, terms.pending.includes("plugins")) : head;
-  const judgement = await addFindings(candidate, outcome, await addReference(candidate, outcome));
-  return [applyAccept(judgement, configs, isPinned(terms.base)), own];
+  const evaluation = applyAccept(await addReference(candidate, outcome), configs, outcome);
+  const findings = [...describeTerms(candidate, terms, evaluation.unchanged), ...baseline.findings];
+  return [withFindings(evaluation, findings), own];
+}
+
+async function checkCandidate(candidate: Candidate): Promise<Evaluation> {
+  const tried = await compareWithBase(candidate).catch((error) =>
+    isInputError(error) ? error : Promise.reject(error),
+  );
+  const untouched = await passIfUntouched(candidate, tried);
+  if (untouched) return untouched;
+  const outcome = "kind" in tried && tried.kind === "compared" ? tried : ((await compareIfMended(candidate)) ?? tried);
+  if (!("kind" in outcome)) throw outcome;
+  if (candidate.configs.acceptError) throw candidate.configs.acceptError;
+
+  const [evaluation, own] = await conclude(candidate, outcome);
+  const canMerge = !evaluation.gates.some(({ status }) => status === "fail");
+  if (canMerge) await refuseStuckRules(own, !isPinned(own.rules.settings));
+  const lost = outcome.kind === "compared" ? outcome.head.gaps : [];
+  return withFindings(evaluation, await tryNextFiles(candidate, own, evaluation, lost));
 }
 
 /** Checks one evaluation of the PR against the base. */
@@ -65,9 +66,14 @@ export async function checkEvaluation(context: Context, configs: Configs, match:
     return judgeAlone(configs, failBaseline(reason, "removed"), match.name);
   }
   const candidate = await openCandidate(context, configs, match);
-  const [evaluation, own] = await conclude(candidate, await compareWithBase(candidate));
-  if (!evaluation.gates.some(({ status }) => status === "fail")) refuseStuckGate(own);
-  const { truth } = candidate.source;
+  const evaluation = await checkCandidate(candidate);
+  const { truth, settings } = candidate.source;
+  const isStill = evaluation.unchanged || evaluation.untouched;
+  const { sources } = { ...(match.base ?? settings), ...context.overrides };
+  const doubts = [
+    ...(evaluation.mode === "compared" && !isPinned(settings) ? await findSameCommit(context) : []),
+    ...(isStill ? await findStalePredictions(context, asList(sources)) : []),
+  ];
   const assumed = { ...evaluation.assumed, ...(truth && { truth: truth.name }) };
-  return withFindings({ ...evaluation, assumed }, await tryNextFiles(candidate, own, evaluation.gates));
+  return withFindings({ ...evaluation, assumed }, doubts);
 }

@@ -71,6 +71,7 @@ async function matchAll(context: Context, configs: Configs, heads: Evaluations):
   for (const match of matches) pair(match, match.name);
   for (const match of added()) pair(match, await findByPath(context, match.head!, unmatched));
   if (added().length === 1) pair(added()[0]!, findReplaced(context, configs, unmatched));
+  if (configs.baseStays) return matches;
   return [...matches, ...[...unmatched].map(([name, base]) => ({ name, head: null, base }))];
 }
 

@@ -1,7 +1,7 @@
-// A PR that moves its config and edits it leaves git no rename to see. The base's rules must apply all the same.
+// A PR that moves its config and edits it, or starts a new one, leaves git no rename to see. The base's rules must apply all the same.
 import { posix } from "node:path";
 import { isInputError } from "@predgate/core";
-import { isTracked } from "../git/index.js";
+import { findYamlWith, isTracked, type Removal } from "../git/index.js";
 import { type Config, NO_CONFIG, readConfig } from "../settings/config.js";
 import { DESCRIBING, without } from "../settings/roles.js";
 import { declaredEvaluations } from "../settings/select.js";
@@ -10,7 +10,7 @@ import { fromFolder } from "../versions/tree.js";
 
 export const DEFAULT_NAMES = ["predgate.yml", "predgate.yaml"];
 
-interface RemovedConfig {
+interface OldConfig {
   path: string;
   config: Config;
   /** Whether git sees it as renamed, which makes it some other check's config. */
@@ -21,6 +21,10 @@ interface RemovedConfig {
 
 function listPredictions(config: Config): string[] {
   return [...declaredEvaluations(config).values()].flatMap(({ predictions }) => predictions ?? []);
+}
+
+function listOwnFiles({ overrides }: Context, head: Config): string[] {
+  return overrides.predictions === undefined ? listPredictions(head) : [overrides.predictions];
 }
 
 const hasDefaultName = (path: string): boolean => DEFAULT_NAMES.includes(posix.basename(path));
@@ -51,9 +55,9 @@ function looksLikeConfig(path: string, config: Config): boolean {
   return Object.keys(without(config.shared, [...DESCRIBING, "task", "split", "beta"])).length > 0;
 }
 
-async function listRemovedConfigs(context: Context): Promise<RemovedConfig[]> {
-  const found: RemovedConfig[] = [];
-  for (const { path, movedTo } of (await context.base?.removals()) ?? []) {
+async function listOldConfigs(context: Context, files: Removal[]): Promise<OldConfig[]> {
+  const found: OldConfig[] = [];
+  for (const { path, movedTo } of files) {
     const renamed = movedTo !== undefined;
     if (!/\.ya?ml$/i.test(path) || (renamed && !hasDefaultName(path))) continue;
     try {
@@ -76,9 +80,9 @@ async function listRemovedConfigs(context: Context): Promise<RemovedConfig[]> {
 
 /** The removed configs that may have held this check's rules. In a monorepo, most belong to other checks. */
 export async function findRemovedConfigs(context: Context, head: Config): Promise<string[]> {
-  const removed = await listRemovedConfigs(context);
+  const removed = await listOldConfigs(context, (await context.base?.removals()) ?? []);
   if (removed.length === 0) return [];
-  const files = context.overrides.predictions === undefined ? listPredictions(head) : [context.overrides.predictions];
+  const files = listOwnFiles(context, head);
   const before: string[] = [];
   let filesMayHaveMoved = false;
   for (const file of files) {
@@ -87,9 +91,9 @@ export async function findRemovedConfigs(context: Context, head: Config): Promis
     // A file that git does not track is missing from every commit, so its absence shows nothing.
     if (old !== file) filesMayHaveMoved ||= head !== NO_CONFIG || (await isTracked(context.repo, file));
   }
-  const namesOurFile = ({ predictions }: RemovedConfig): boolean =>
+  const namesOurFile = ({ predictions }: OldConfig): boolean =>
     predictions.some((named) => before.some((file) => samePath(context, named, file)));
-  const couldBeOurs = ({ path, renamed, predictions }: RemovedConfig): boolean => {
+  const couldBeOurs = ({ path, renamed, predictions }: OldConfig): boolean => {
     if (DEFAULT_NAMES.includes(path)) return true;
     if (renamed) return false;
     if (filesMayHaveMoved) return true;
@@ -98,4 +102,26 @@ export async function findRemovedConfigs(context: Context, head: Config): Promis
   };
   const certain = removed.filter(namesOurFile);
   return (certain.length > 0 ? certain : removed.filter(couldBeOurs)).map(({ path }) => path);
+}
+
+/** The base's configs for the same predictions, where the PR leaves them in place. One with the usual name comes first. */
+export async function findKeptConfigs(context: Context, head: Config): Promise<string[]> {
+  if (!context.base) return [];
+  const files = listOwnFiles(context, head);
+  const ours = [...files, ...(await Promise.all(files.map((file) => basePath(context, file))))];
+  const paths = [
+    ...DEFAULT_NAMES,
+    ...(await findYamlWith(context.repo, "predictions")),
+    ...(await context.base.changes()),
+  ];
+  const kept = await listOldConfigs(
+    context,
+    [...new Set(paths)].map((path) => ({ path })),
+  );
+  const isOurs = ({ path, predictions }: OldConfig): boolean =>
+    predictions.length === 0
+      ? DEFAULT_NAMES.includes(path) && context.overrides.predictions !== undefined
+      : predictions.some((named) => ours.some((file) => file !== null && samePath(context, named, file)));
+  const found = kept.filter(isOurs).map(({ path }) => path);
+  return DEFAULT_NAMES.includes(found[0] ?? "") ? found.slice(0, 1) : found;
 }

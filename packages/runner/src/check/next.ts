@@ -1,15 +1,15 @@
 // Loads what the next PR will find once this one is merged. A fault in the PR's own rules is an error. One in a
 // `baseline` or `reference` that it keeps is a warning, since a team may refresh that file after each merge.
 import { isDeepStrictEqual } from "node:util";
-import { evaluate, type Finding, type Gate, InputError, isInputError, quote } from "@predgate/core";
-import { tryRules } from "../judge/next.js";
-import { measureAgainst } from "../judge/reference.js";
+import { type Evaluation, evaluate, type Finding, InputError, isInputError, quote } from "@predgate/core";
+import { isIgnored } from "../git/index.js";
+import { tryReference, tryRules } from "../judge/next.js";
 import { holdsBothSides } from "../settings/roles.js";
 import type { Source } from "../sides.js";
-import { load, loadAlone, loadBoth, loadReference, type Version } from "../versions/load.js";
+import { type Gap, load, loadAlone, loadBoth, loadReference, type Version } from "../versions/load.js";
 import { basePath, changesAnyOf, headFile } from "../versions/locate.js";
 import { setUpRules } from "../versions/rules.js";
-import { checkNotItself, type FileKey } from "./baseline.js";
+import { checkNotItself, type FileKey, isPinned, untrackedError } from "./baseline.js";
 import type { Candidate } from "./candidate.js";
 import { findNextReference } from "./reference.js";
 
@@ -42,14 +42,10 @@ export async function loadOwn(candidate: Candidate, triesPlugins = false): Promi
   return head;
 }
 
-async function tryNext(key: FileKey, candidate: Candidate, own: Version): Promise<void> {
-  if (key === "reference") {
-    const { reference, head } = await loadReference(await findNextReference(candidate), own);
-    await measureAgainst(reference, head);
-  } else if ((await basePath(candidate.context, own.rules.settings.baseline!)) !== null) {
-    // A baseline that git does not hold is fetched afresh for each PR.
-    await load((await findNextBase(candidate))!, own.rules, own);
-  }
+/** A baseline that git does not hold is fetched afresh for each PR. */
+async function tryNextBaseline(candidate: Candidate, own: Version): Promise<void> {
+  if ((await basePath(candidate.context, own.rules.settings.baseline!)) === null) return;
+  await tryRules(await load((await findNextBase(candidate))!, own.rules, own), own);
 }
 
 /** Whether the PR changes its settings, or a file that the baseline or reference is read from. */
@@ -62,27 +58,40 @@ function describeBreak(key: FileKey, message: string): Finding {
   return {
     code: "breaks-later-prs",
     severity: "warning",
-    title: "The next PR would fail",
+    title: "The next PR would lose a guard",
     doubt: `the next PR could not use the ${key}`,
     message: `Once this is merged, the ${key} ${message}`,
     remedies: [`Update it, or change \`${key}\`, in this PR or straight after the merge`],
   };
 }
 
-/** Tries the next PR's `baseline` and `reference`. `gates` are this check's. */
-export async function tryNextFiles(candidate: Candidate, own: Version, gates: Gate[]): Promise<Finding[]> {
+/** Tries the files that the next PR is compared with. `lost` are the columns of the base's rules that the PR lacks. */
+export async function tryNextFiles(
+  candidate: Candidate,
+  own: Version,
+  now: Evaluation,
+  lost: Gap[],
+): Promise<Finding[]> {
   const { context, match, source } = candidate;
-  const has = (name: string, status: string) => gates.some((gate) => gate.name === name && gate.status === status);
+  const file = source.predictions.name;
+  if (!isPinned(source.settings) && !context.artifact && (await isIgnored(context.repo, file)))
+    throw untrackedError(file);
+  const has = (name: string, status: string) => now.gates.some((gate) => gate.name === name && gate.status === status);
+  const isReported = has("reference", "fail") || now.findings.some(({ code }) => code === "reference-expired");
   const findings: Finding[] = [];
   for (const key of ["baseline", "reference"] as const) {
     const name = source.settings[key];
     if (name === undefined) continue;
     const isKept = name === (context.overrides[key] ?? match.base?.[key]);
-    // A new evaluation needs no reference yet, and where this check's fails already, its gate says so.
-    const isKnown = has("baseline", "warn") || (key === "reference" && has(key, "fail"));
+    // A new evaluation needs no reference yet, and where this check's fails already, that is said.
+    const isKnown = has("baseline", "warn") || (key === "reference" && isReported);
     if (isKept ? isKnown || !(await changesSetUp(candidate, name)) : key === "baseline") continue;
     try {
-      await tryNext(key, candidate, own);
+      if (key === "baseline") await tryNextBaseline(candidate, own);
+      else {
+        const { reference, head } = await loadReference(await findNextReference(candidate), own);
+        await tryReference(reference, head, isKept ? now.gates : [], isKept ? lost : []);
+      }
     } catch (error) {
       if (!isInputError(error)) throw error;
       if (!isKept) {

@@ -3,9 +3,10 @@ import { resolve } from "node:path";
 import { type Finding, type Gate, InputError, isInputError, quote } from "@predgate/core";
 import type { Judgement } from "@predgate/core/internal";
 import { isTracked, resolveCommit } from "../git/index.js";
-import { judgeReference } from "../judge/reference.js";
+import { describeExpiry, judgeReference } from "../judge/reference.js";
 import { withOverrides } from "../settings/overrides.js";
-import { without } from "../settings/roles.js";
+import { DESCRIBING, only } from "../settings/roles.js";
+import type { Settings } from "../settings/schema.js";
 import type { Source } from "../sides.js";
 import { loadReference } from "../versions/load.js";
 import { basePath } from "../versions/locate.js";
@@ -16,8 +17,8 @@ import type { Comparison } from "./comparison.js";
 import { readConfigs, withOldFolder } from "./configs.js";
 import { matchEvaluations } from "./matching.js";
 
-/** The predictions of a git ref, found as a base commit's are, and read as its own config describes them. */
-async function fromRef(candidate: Candidate, ref: string): Promise<Source> {
+/** The predictions of a git ref, found as a base commit's are, and read by its own config, or with none by `layout`. */
+async function fromRef(candidate: Candidate, ref: string, layout: Settings): Promise<Source> {
   const { repo, scratch, overrides } = candidate.context;
   if (!(await isTracked(repo, candidate.source.predictions.name))) {
     throw new InputError("There is no such file, and a git ref cannot hold predictions that git does not track.");
@@ -33,9 +34,10 @@ async function fromRef(candidate: Candidate, ref: string): Promise<Source> {
   const context = withOldFolder(then, configs);
   const match = (await matchEvaluations(context, configs)).find(({ name }) => name === candidate.match.name)!;
 
-  const own = withOverrides(match.base ?? without(match.head ?? {}, ["threshold"]), overrides);
+  const own = match.base ? withOverrides(match.base, overrides) : layout;
   const found = await fromCommit({ ...candidate, context, configs, match }, own);
-  if (found.kind === "found") return found.source;
+  const otherLayout = match.base ? undefined : { ...only(layout, ["threshold"]), ...only(overrides, DESCRIBING) };
+  if (found.kind === "found") return { ...found.source, otherLayout };
   throw new InputError(`Its commit ${quote(commit.slice(0, 7))} has no file that is clearly this evaluation's.`);
 }
 
@@ -51,26 +53,33 @@ export async function addReference(candidate: Candidate, comparison: Comparison)
   const { judgement, terms, base, head } = comparison;
   const name = terms.base.reference;
   if (name === undefined) return judgement;
+  const { evaluation } = judgement;
+  const merged = candidate.configs.base.accept.filter((entry) => entry.evaluation === evaluation.name);
   try {
     const found: { source: Source; findings: Finding[] } = (await namesFile(candidate, name))
       ? await fromNamedFile(candidate, terms.base, "reference")
-      : { source: await fromRef(candidate, name), findings: [] };
-    const judged = await judgeReference(judgement, { base, ...(await loadReference(found.source, head)) });
+      : { source: await fromRef(candidate, name, terms.base), findings: [] };
+    const judged = await judgeReference(judgement, { base, ...(await loadReference(found.source, head)) }, merged);
     const findings = [...found.findings, ...judged.evaluation.findings];
     return { ...judged, evaluation: { ...judged.evaluation, findings } };
   } catch (error) {
     if (!isInputError(error)) throw error;
+    if ("sharesNoRows" in error) {
+      const expiry = evaluation.unchanged ? [] : [describeExpiry(name, error)];
+      return { ...judgement, evaluation: { ...evaluation, findings: [...expiry, ...evaluation.findings] } };
+    }
     const advice = "Restore it, or change `reference` and accept this.";
     const reason = `The reference ${quote(name)} cannot be used. ${error.message} ${advice}`;
     const gate: Gate = { name: "reference", kind: "reference", metric: null, status: "fail", reference: name, reason };
-    return { ...judgement, evaluation: { ...judgement.evaluation, gates: [...judgement.evaluation.gates, gate] } };
+    return { ...judgement, evaluation: { ...evaluation, gates: [...evaluation.gates, gate] } };
   }
 }
 
 /** The reference as the next PR will find it. A file is then this PR's copy, beside this PR's truth. */
 export async function findNextReference(candidate: Candidate): Promise<Source> {
-  const { source } = candidate;
+  const { context, source } = candidate;
   const name = source.settings.reference!;
-  if (!(await namesFile(candidate, name))) return fromRef(candidate, name);
+  const isFile = existsSync(resolve(context.directory, name)) || (await basePath(context, name)) !== null;
+  if (!isFile) return fromRef(candidate, name, source.settings);
   return { ...source, predictions: await namedHeadFile(candidate, "reference", name) };
 }

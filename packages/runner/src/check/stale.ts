@@ -1,8 +1,7 @@
 // Reasons to doubt that a comparison says anything about the PR.
 import { posix } from "node:path";
 import { type Finding, quoteList } from "@predgate/core";
-import { localCommit } from "../git/index.js";
-import { type Context, commitName } from "../versions/locate.js";
+import { type Context, commitName, isSameCommit } from "../versions/locate.js";
 
 /** Whether a path is among the `sources`. A glob that starts with `!` excludes. */
 export async function matchSources(sources: string[]): Promise<(path: string) => boolean> {
@@ -35,8 +34,7 @@ export async function findStalePredictions({ base }: Context, sources: string[])
 
 /** A warning if the commit was compared with itself. */
 export async function findSameCommit(context: Context): Promise<Finding[]> {
-  const { repo, base } = context;
-  if (!base || base.commit !== (await localCommit(repo, "HEAD")) || (await base.changes()).length > 0) return [];
+  if (!(await isSameCommit(context))) return [];
   return [
     {
       code: "same-commit",

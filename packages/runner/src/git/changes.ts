@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { git, records } from "./command.js";
+import { git, records, tryGit } from "./command.js";
 import { fromTreePath, type Repository, toTreePath } from "./repository.js";
 
 /** Whether the index holds this file, or a file in this folder. A symlink counts only if what it leads to does. */
@@ -72,4 +72,22 @@ export async function changedPaths(repo: Repository, ...commits: Range): Promise
 
 async function diff(repo: Repository, commits: Range, options: string[]): Promise<string[]> {
   return records(await git(repo, ["diff", "-z", "--no-ext-diff", ...options, "--end-of-options", ...commits, "--"]));
+}
+
+/** These commands refuse, or have no use for, paths that are taken literally. */
+const WITH_PATTERNS = { extend: (environment: NodeJS.ProcessEnv) => ({ ...environment, GIT_LITERAL_PATHSPECS: "0" }) };
+
+/** Whether git ignores a file or folder, which need not exist. */
+export async function isIgnored(repo: Repository, path: string): Promise<boolean> {
+  const treePath = toTreePath(repo, path);
+  return (
+    treePath !== null &&
+    (await tryGit(repo, ["check-ignore", "--", `./${treePath}`, `./${treePath}/`], WITH_PATTERNS)).ok
+  );
+}
+
+/** The tracked YAML files that hold a word. Paths are from the directory. */
+export async function findYamlWith(repo: Repository, word: string): Promise<string[]> {
+  const { stdout } = await tryGit(repo, ["grep", "-lzF", "-e", word, "--", "*.yml", "*.yaml"], WITH_PATTERNS);
+  return records(stdout).map((path) => fromTreePath(repo, path));
 }

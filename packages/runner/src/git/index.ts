@@ -1,8 +1,18 @@
-export { areTracked, changedPaths, findOldPath, isTracked, listRemovals, type Removal } from "./changes.js";
+export {
+  areTracked,
+  changedPaths,
+  findOldPath,
+  findYamlWith,
+  isIgnored,
+  isTracked,
+  listRemovals,
+  type Removal,
+} from "./changes.js";
 export { describeHead, localCommit, parentsOf, resolveCommit } from "./commits.js";
 export { confine } from "./confine.js";
 export { exportPath, hasPath } from "./export.js";
 export { workingPath } from "./lfs.js";
 export { mergeBase } from "./merge-base.js";
+export { mustRefresh } from "./remotes.js";
 export { type GitAccess, openRepository, type Repository, staysInside } from "./repository.js";
 export { RemovedSubmoduleError } from "./submodules.js";

@@ -41,7 +41,7 @@ function describeAdded(added: Gap[]): Finding {
   };
 }
 
-/** The columns that the PR has and the base lacks. */
+/** The columns that `head` has and `base` lacks. */
 export function listAdded(base: Version, head: Version): Gap[] {
   return base.gaps.filter((gap) => !head.gaps.some((other) => titleOf(other) === titleOf(gap)));
 }
@@ -58,7 +58,7 @@ export function describeGaps(judgement: Judgement, base: Version, head: Version)
     ...evaluation.findings,
   ];
   if (gated.length === 0) return { ...judgement, evaluation: { ...evaluation, findings } };
-  const unchanged = evaluation.unchanged && !gated.some(({ kind }) => kind === "measure");
+  const unchanged = evaluation.unchanged && !listAdded(head, base).some(({ kind }) => kind === "measure");
   return {
     ...judgement,
     evaluation: { ...evaluation, unchanged, findings, gates: [lossGate(gated), ...evaluation.gates] },

@@ -1,6 +1,22 @@
 // The gates once more, against a fixed reference, so that small drops cannot add up.
-import { type Finding, type Gate, InputError, isInputError, plural, quote } from "@predgate/core";
-import { type Judgement, judgeSides, metricGatesOnly } from "@predgate/core/internal";
+import {
+  type AcceptEntry,
+  type Finding,
+  formatNumber,
+  type Gate,
+  InputError,
+  isInputError,
+  plural,
+  quote,
+} from "@predgate/core";
+import {
+  digestSide,
+  isWorse,
+  type Judgement,
+  judgeSides,
+  type MetricGate,
+  metricGatesOnly,
+} from "@predgate/core/internal";
 import type { Version } from "../versions/load.js";
 import { isGated, listTitles, type Plan, plan } from "./plan.js";
 
@@ -24,27 +40,77 @@ export async function measureAgainst(reference: Version, head: Version): Promise
   const testSetDiffers = gates.some(({ kind, status }) => kind === "test-set" && status === "fail");
   if (testSetDiffers && assumed.pairing === "unpaired") {
     const { ids, guessedIds } = sides.base.predictions;
-    if (!ids && !guessedIds) throw new InputError("It has no ids, and its rows are no longer exactly the PR's.");
-    throw new InputError("It holds another test set: no row of the PR has the same id, truth and weight there.");
+    const why =
+      ids || guessedIds
+        ? "It holds another test set: no row of the PR has the same id, truth and weight there."
+        : "It has no ids, and its rows are no longer exactly the PR's.";
+    throw Object.assign(new InputError(why), { sharesNoRows: true });
   }
   return { rows, gates: gates.filter(({ kind }) => kind === "regression") };
 }
 
-const listFailed = (gates: Gate[]): string[] => gates.filter(({ status }) => status === "fail").map(({ name }) => name);
+const fails = ({ status }: Gate): boolean => status === "fail";
 
-/** The gates that the base already fails against the reference. */
-async function missedByBase(reference: Version, base: Version): Promise<string[]> {
+/** By name, the gates that a version fails against the reference. One that cannot be compared with it misses none. */
+async function findMissed(reference: Version, version: Version): Promise<Map<string, MetricGate>> {
   try {
-    const sides = await planAgainst(reference, base);
-    return listFailed(metricGatesOnly(sides.base, sides.head, sides.options).map(({ gate }) => gate));
+    const sides = await planAgainst(reference, version);
+    const missed = metricGatesOnly(sides.base, sides.head, sides.options).filter(({ gate }) => fails(gate));
+    return new Map(missed.map((judged) => [judged.gate.name, judged]));
   } catch (error) {
-    // A base that cannot be compared with the reference excuses nothing.
-    if (isInputError(error)) return [];
+    if (isInputError(error)) return new Map();
     throw error;
   }
 }
 
-function describeCover(name: string, { gaps, rules }: Version, shared: number, rows: number): Finding[] {
+/** The value in the newest entry that accepted a gate. Of several that one PR wrote, the last to hold has the worst. */
+function findAccepted(entries: AcceptEntry[], name: string, better: MetricGate["better"]): number | undefined {
+  const own = entries.filter(({ worst }) => typeof worst[name] === "number");
+  const newest = Math.max(...own.map(({ sequence = 1 }) => sequence));
+  const values = own.filter(({ sequence = 1 }) => sequence === newest).map(({ worst }) => worst[name]!);
+  return values.length === 0 ? undefined : Math[better === "higher" ? "min" : "max"](...values);
+}
+
+/**
+ * For a gate that the base misses too. An accepted value takes the reference's place, and with none, no further drop
+ * passes. `againstBase` is the same gate between the base and the PR.
+ */
+function judgeMissed(gate: Gate, { better, slackFrom }: MetricGate, entries: AcceptEntry[], againstBase?: Gate): Gate {
+  const accepted = findAccepted(entries, gate.name, better);
+  const { head } = gate;
+  if (typeof head !== "number") return gate;
+  const reason =
+    accepted === undefined
+      ? `${gate.reason} The base misses it too.`
+      : `${gate.reason} An earlier PR accepted ${formatNumber(accepted, accepted - head)}, which takes its place.`;
+  if (accepted !== undefined) {
+    const floor = accepted + (better === "higher" ? -1 : 1) * slackFrom(accepted);
+    if (!isWorse(head, accepted, better)) return { ...gate, base: accepted, reason, status: "pass" };
+    if (!isWorse(head, floor, better)) return { ...gate, base: accepted, reason, status: "warn", excuse: "tolerance" };
+  }
+  if (againstBase?.status === "pass") return { ...gate, reason, status: "warn", excuse: "base-misses-too" };
+  return { ...gate, reason: `${reason} No further drop passes.` };
+}
+
+export function describeExpiry(name: string, { message }: InputError): Finding {
+  return {
+    code: "reference-expired",
+    severity: "warning",
+    title: "The test set has outgrown its reference",
+    message: `The reference ${quote(name)} guards nothing now, so small drops can add up. ${message}`,
+    doubt: "the reference shares no rows with the test set",
+    remedies: ["Move `reference` to a ref or file with predictions for today's test set"],
+  };
+}
+
+/** `isNews` says whether the PR changes the rows. If not, the base was as little covered. */
+function describeCover(
+  name: string,
+  { gaps, rules }: Version,
+  shared: number,
+  rows: number,
+  isNews: boolean,
+): Finding[] {
   const findings: Finding[] = [];
   const gated = gaps.filter((gap) => isGated(gap, rules.options));
   if (gated.length > 0) {
@@ -55,28 +121,52 @@ function describeCover(name: string, { gaps, rules }: Version, shared: number, r
     const message =
       `${quote(name)} shares only ${plural(shared, "row")} with the PR, so small drops can add up on the others. ` +
       "Point `reference` at predictions for today's test set.";
-    findings.push({ code: "reference-partial", severity: "warning", title: "The reference covers few rows", message });
+    findings.push({
+      code: "reference-partial",
+      severity: isNews ? "warning" : "notice",
+      title: "The reference covers few rows",
+      message,
+    });
   }
   return findings;
 }
 
-/** Adds gates such as `f1@reference`. It throws an `InputError` if the reference cannot be compared with the PR. */
+/**
+ * Adds gates such as `f1@reference`. `merged` are the evaluation's `accept` entries on the base. It throws an
+ * `InputError` if the reference cannot be compared with the PR.
+ */
 export async function judgeReference(
   judgement: Judgement,
   { reference, base, head }: Record<"reference" | "base" | "head", Version>,
+  merged: AcceptEntry[] = [],
 ): Promise<Judgement> {
   const name = head.rules.settings.reference!;
   const measured = await measureAgainst(reference, head);
   const { evaluation } = judgement;
-  const missed = listFailed(measured.gates).length > 0 ? await missedByBase(reference, base) : [];
-  const worseThanBase = listFailed(evaluation.gates);
+  const isMissed = measured.gates.some(fails);
+  const byBase = isMissed ? await findMissed(reference, base) : undefined;
+  const byHead = byBase?.size ? await findMissed(reference, head) : undefined;
+  const alone = isMissed ? await plan(reference, reference) : undefined;
+  const digest = alone && digestSide(alone.head, alone.options);
+  const entries = merged.filter((entry) => entry.reference === digest);
 
   const added = measured.gates.map((gate): Gate => {
     const reason = `Against the reference ${quote(name)}: ${gate.reason}`;
     const renamed: Gate = { ...gate, name: `${gate.name}@reference`, kind: "reference", reference: name, reason };
-    if (gate.status !== "fail" || !missed.includes(gate.name) || worseThanBase.includes(gate.name)) return renamed;
-    return { ...renamed, status: "warn", excuse: "base-misses-too", reason: `${reason} The base misses it too.` };
+    const missed = byBase?.has(gate.name) && byHead?.get(gate.name);
+    const againstBase = evaluation.gates.find((other) => other.name === gate.name);
+    return missed ? judgeMissed(renamed, missed, entries, againstBase) : renamed;
   });
-  const findings = [...evaluation.findings, ...describeCover(name, reference, measured.rows, evaluation.rows)];
-  return { ...judgement, evaluation: { ...evaluation, gates: [...evaluation.gates, ...added], findings } };
+  const keepsRows =
+    base.side.predictions.length === head.side.predictions.length &&
+    evaluation.gates.some(({ name, status }) => name === "test-set" && status === "pass");
+  const findings = [
+    ...evaluation.findings,
+    ...describeCover(name, reference, measured.rows, evaluation.rows, !keepsRows),
+  ];
+  return {
+    ...judgement,
+    evaluation: { ...evaluation, gates: [...evaluation.gates, ...added], findings },
+    reference: added.some(fails) ? digest : undefined,
+  };
 }

@@ -1,6 +1,7 @@
+import { realpath } from "node:fs/promises";
 import { relative, resolve, sep } from "node:path";
 import { type Finding, quote } from "@predgate/core";
-import { type Repository, staysInside, workingPath } from "../git/index.js";
+import { localCommit, type Repository, staysInside, workingPath } from "../git/index.js";
 import type { Settings } from "../settings/schema.js";
 import type { NamedFile } from "../workspace.js";
 import { locate, type Workspace } from "../workspace.js";
@@ -51,10 +52,19 @@ export function liesIn({ directory }: Context, place: string, path: string): boo
   return staysInside(relative(resolve(directory, place), resolve(directory, path)));
 }
 
-/** Whether the PR changes one of these files, or something in one of these folders. */
+/** Whether the PR changes one of these files or folders, what it links to, or the submodule that holds it. */
 export async function changesAnyOf(context: Context, places: string[]): Promise<boolean> {
   const changed = (await context.base?.changes()) ?? [];
-  return changed.some((path) => places.some((place) => liesIn(context, place, path)));
+  const targets = await Promise.all(
+    places.map((place) => realpath(resolve(context.directory, place)).catch(() => place)),
+  );
+  const overlap = (one: string, other: string): boolean => liesIn(context, one, other) || liesIn(context, other, one);
+  return changed.some((path) => [...places, ...targets].some((place) => overlap(place, path)));
+}
+
+/** Whether the base is the commit that is checked out, and no tracked file differs from it. */
+export async function isSameCommit({ repo, base }: Context): Promise<boolean> {
+  return base !== null && (await base.changes()).length === 0 && base.commit === (await localCommit(repo, "HEAD"));
 }
 
 export function samePath({ directory }: Context, one: string, other: string): boolean {

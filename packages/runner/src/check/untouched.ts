@@ -1,0 +1,139 @@
+// Main stays quiet: an evaluation that a PR leaves alone passes, whatever was merged before.
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { type Evaluation, emptyEvaluation, type Finding, type InputError, isInputError } from "@predgate/core";
+import { isTracked } from "../git/index.js";
+import { holdsSameRows, quieten } from "../judge/untouched.js";
+import { withOverrides } from "../settings/overrides.js";
+import { DESCRIBING, holdsBothSides, LOOSENING, only, without } from "../settings/roles.js";
+import type { Settings } from "../settings/schema.js";
+import { load } from "../versions/load.js";
+import { basePath, type Context, changesAnyOf, isSameCommit } from "../versions/locate.js";
+import { findBaseline, fromCommit, isPinned, type NoBaseline } from "./baseline.js";
+import type { Candidate } from "./candidate.js";
+import { asksFor, type Comparison, compareWithBase, judgeAgainst } from "./comparison.js";
+import { settleTerms } from "./terms.js";
+
+/** The keys and texts within a value. Among a plugin's are its own path, and those of the files that it reads. */
+function listTexts(value: unknown): string[] {
+  if (typeof value !== "object" || value === null) return typeof value === "string" && value !== "" ? [value] : [];
+  return Object.values(value).flatMap(listTexts);
+}
+
+async function listChangedWorkflows({ base }: Context): Promise<string[]> {
+  return (await base!.changes()).filter((path) => /(^|\/)\.github\/.*\.ya?ml$/.test(path));
+}
+
+/** Inputs apply to both sides, so only a workflow's text can show that the PR gives one a new value. */
+async function changesInputs(context: Context): Promise<boolean> {
+  const setsInput = (line: string): boolean => Object.keys(context.overrides).some((name) => line.includes(name));
+  const readLines = async (path = ""): Promise<string[]> =>
+    (await readFile(path, "utf8").catch(() => "")).split("\n").map((line) => line.trim());
+  for (const path of await listChangedWorkflows(context)) {
+    const before = await readLines((await context.base!.copy(path))?.path);
+    const after = await readLines(resolve(context.directory, path));
+    if (after.some((line) => setsInput(line) && !before.includes(line))) return true;
+  }
+  return false;
+}
+
+/** Whether the PR leaves all but the rows as they are: the settings, the files that these name, and the `accept` entries. */
+async function keepsSetUp({ context, configs, match, source }: Candidate): Promise<boolean> {
+  if (!context.base || configs.baseProblem || !isDeepStrictEqual(match.base ?? {}, match.head)) return false;
+  const [before, after] = [configs.base, configs.head].map(
+    ({ accept }) => new Set(accept.filter(({ evaluation }) => evaluation === match.name)),
+  );
+  const { baseline, reference, predictions, plugins = {} } = source.settings;
+  const ownBase = holdsBothSides(source.settings) ? predictions : baseline;
+  const files = listTexts([ownBase, reference, Object.entries(plugins)]);
+  return isDeepStrictEqual(before, after) && !(await changesAnyOf(context, files)) && !(await changesInputs(context));
+}
+
+/** Whether the rows are to be held against the base commit's. Others are made in CI, and have only their baseline. */
+async function isCommitted({ context, source: { predictions } }: Candidate): Promise<boolean> {
+  if (!(await isTracked(context.repo, predictions.name)) || (await isSameCommit(context))) return false;
+  return (await basePath(context, predictions.name)) !== null;
+}
+
+/** The comparison, if the rows are the same as before. */
+async function findUntouched(candidate: Candidate, comparison: Comparison): Promise<Evaluation | null> {
+  const { context, match } = candidate;
+  const { terms, base, head, judgement } = comparison;
+  if (!head.gaps.every((gap) => asksFor(match.base ?? {}, gap))) return null;
+  if (!(isPinned(terms.base) || context.artifact) || !(await isCommitted(candidate))) {
+    return (await holdsSameRows(base, head, judgement.evaluation)) ? quieten(judgement.evaluation) : null;
+  }
+  const committed = await fromCommit(candidate, terms.base);
+  if (committed.kind === "missing") return null;
+  const earlier = await load({ ...committed.source, mayLack: true }, head.rules, head);
+  return (await holdsSameRows(earlier, head)) ? quieten(judgement.evaluation) : null;
+}
+
+/** Only what it takes to measure: no gates, and nothing else to compare with. */
+function measuringOnly(settings: Settings): Settings {
+  const measures = Object.entries(settings.measures ?? {}).map(([id, measure]) => [
+    id,
+    { better: "higher", ...measure },
+  ]);
+  const rest = without(settings, [...LOOSENING, "base-prediction-column", "base-score-column"]);
+  return measures.length > 0 ? { ...rest, measures: Object.fromEntries(measures) } : rest;
+}
+
+/** Flags were typed just now, and so may be the fault. The Action's inputs are as old as the workflow. */
+async function listFreshOverrides(context: Context): Promise<Settings> {
+  const isAction = context.confinement !== undefined && (await listChangedWorkflows(context)).length === 0;
+  return isAction ? {} : context.overrides;
+}
+
+/** The PR against the base where the rules cannot be applied, if its rows are the same. They are still measured if they can be. */
+async function measureUnchanged(candidate: Candidate): Promise<Evaluation | null> {
+  const { context, match, source } = candidate;
+  const fresh = await listFreshOverrides(context);
+  const committed = await isCommitted(candidate);
+  if (fresh.baseline !== undefined || (await isSameCommit(context))) return null;
+  const { settings } = source;
+  const earlier = await (committed ? fromCommit : findBaseline)(candidate, settings);
+  if (earlier.kind === "missing") return null;
+  const outcome = await judgeAgainst(candidate, earlier.source, withOverrides(measuringOnly(settings), fresh));
+  if ("fault" in outcome) {
+    const files = listTexts(only(source.settings, DESCRIBING));
+    const isOld = committed && outcome.fault === "base" && Object.keys(without(fresh, ["predictions"])).length === 0;
+    if (!isOld || (await changesAnyOf(context, files))) return null;
+    return { ...emptyEvaluation(match.name, "compared"), unchanged: true };
+  }
+  const { base, head, judgement } = outcome;
+  const isSame =
+    head.gaps.every((gap) => asksFor(match.head!, gap)) && (await holdsSameRows(base, head, judgement.evaluation));
+  return isSame ? judgement.evaluation : null;
+}
+
+/** Bad input on the way only means that the PR is checked in the usual way, which reports it. */
+const orNull = (error: unknown): null | Promise<never> => (isInputError(error) ? null : Promise.reject(error));
+
+/** The passing evaluation, if the PR leaves it untouched. `outcome` is the comparison, or why there is none. */
+export async function passIfUntouched(
+  candidate: Candidate,
+  outcome: Comparison | NoBaseline | InputError,
+): Promise<Evaluation | null> {
+  if (!(await keepsSetUp(candidate))) return null;
+  if ("judgement" in outcome) return findUntouched(candidate, outcome).catch(orNull);
+  const evaluation = await measureUnchanged(candidate).catch(orNull);
+  const title = "A PR that changes this model could not be checked";
+  const message = "reason" in outcome ? outcome.reason : outcome.message;
+  const notice: Finding = { code: "base-unusable", severity: "notice", title, message };
+  return evaluation && quieten({ ...evaluation, findings: [notice, ...evaluation.findings] });
+}
+
+/** The rules that can be mended with no `accept` entry. Any other would have the base's predictions read as other ones. */
+const MENDABLE: (keyof Settings)[] = [...LOOSENING, "measures", "task"];
+
+/** Where the base's rules cannot be applied, a PR that only mends them has no bar to lower, and is judged by its own. */
+export async function compareIfMended(candidate: Candidate): Promise<Comparison | null> {
+  const { base, head } = candidate.match;
+  if (!base || isDeepStrictEqual(base, head) || !isDeepStrictEqual(without(base, MENDABLE), without(head!, MENDABLE)))
+    return null;
+  const outcome = await compareWithBase({ ...candidate, match: { ...candidate.match, base: head } }).catch(orNull);
+  if (outcome?.kind !== "compared" || !(await findUntouched(candidate, outcome).catch(orNull))) return null;
+  return { ...outcome, terms: { ...outcome.terms, pending: (await settleTerms(candidate)).pending } };
+}
