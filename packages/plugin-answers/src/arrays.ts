@@ -5,11 +5,12 @@ import { ANSWERS } from "./plugin.js";
 export type AnswerMetric = (
   expected: ArrayLike<string | readonly string[]>,
   answers: ArrayLike<string>,
-  options?: WeightOptions,
+  options?: WeightOptions & { normalise?: "squad" | "strict" },
 ) => number | null;
 
 function meanScore(id: string): AnswerMetric {
-  return (label, prediction, { weights } = {}) => measureTask(ANSWERS, { label, prediction }, { weights }).metrics[id]!;
+  return (label, prediction, { weights, ...options } = {}) =>
+    measureTask(ANSWERS, { label, prediction }, { weights, options }).metrics[id]!;
 }
 
 /** The share of answers that equal a reference once both are normalised: `exactMatch(["Paris"], ["paris."])` is 1. */

@@ -1,7 +1,7 @@
 import { type Finding, formatCount, type Picked, quote } from "@predgate/core";
 import { answerLoss, hasRightAnswer, readAnswer, scoreRow, showRow } from "./rows.js";
 import type { AnswerScores } from "./score.js";
-import { tokenise } from "./tokens.js";
+import { type Normalise, tokenise } from "./tokens.js";
 
 /** The ways in which an answer gets worse, as the report words them. */
 const KINDS = {
@@ -34,16 +34,16 @@ function classify(words: string, { precision, recall }: AnswerScores): Kind {
 }
 
 /** The worst first. */
-function findWorseAnswers(base: Picked, head: Picked): WorseAnswer[] {
+function findWorseAnswers(base: Picked, head: Picked, normalise: Normalise): WorseAnswer[] {
   const worse: WorseAnswer[] = [];
   head.picked.forEach((row, position) => {
     const baseRow = base.picked[position]!;
     const answer = readAnswer(head.rows, row);
     if (answer !== "" && answer === readAnswer(base.rows, baseRow)) return;
-    const scores = scoreRow(head.rows, row);
-    const growth = answerLoss(scores) - answerLoss(scoreRow(base.rows, baseRow));
+    const scores = scoreRow(head.rows, row, normalise);
+    const growth = answerLoss(scores) - answerLoss(scoreRow(base.rows, baseRow, normalise));
     if (growth <= 0) return;
-    const words = tokenise(answer, "keep").join(" ");
+    const words = tokenise(answer, normalise, "keep").join(" ");
     worse.push({ position, growth, words, kind: classify(words, scores) });
   });
   return worse.sort((a, b) => b.growth - a.growth);
@@ -68,8 +68,8 @@ function describeRepeats(worse: WorseAnswer[], head: Picked): string {
 }
 
 /** Counts the ways in which paired answers got worse. */
-export function explainAnswers(base: Picked, head: Picked): Finding[] {
-  const worse = findWorseAnswers(base, head);
+export function explainAnswers(base: Picked, head: Picked, normalise: Normalise): Finding[] {
+  const worse = findWorseAnswers(base, head, normalise);
   if (worse.length === 0) return [];
   const kinds = groupAnswers(worse, "kind");
   const counts = kinds.map((group) => `${formatCount(group.length)} ${KINDS[group[0]!.kind]}`);

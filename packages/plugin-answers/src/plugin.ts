@@ -1,9 +1,12 @@
-import type { Plugin, Scorer, TaskDefinition, TaskMetric, TaskRows, TaskSetup } from "@predgate/core";
+import type { Plugin, Scorer, TaskDefinition, TaskMetric, TaskRows, TaskSettings, TaskSetup } from "@predgate/core";
 import { holdsBothKinds, KIND_METRICS, KIND_SUMS, kindOf } from "./abstention.js";
 import { parseAnswer, parseReferences } from "./cells.js";
 import { explainAnswers, explainNoReferences } from "./explain.js";
+import { readNormalise, secondReadings } from "./readings.js";
 import { recogniseAnswers } from "./recognise.js";
 import { answerLoss, scoreRow, showRow } from "./rows.js";
+import { gatherQuestions } from "./squad.js";
+import type { Normalise } from "./tokens.js";
 
 const SCORES = [
   { id: "exact_match", title: "Exact match", gated: true },
@@ -21,10 +24,10 @@ const METRICS = SCORES.map(
   }),
 );
 
-function scorer(rows: TaskRows, byKind: boolean): Scorer {
+function scorer(rows: TaskRows, byKind: boolean, normalise: Normalise): Scorer {
   return {
     score(row, tally) {
-      const scores = scoreRow(rows, row);
+      const scores = scoreRow(rows, row, normalise);
       for (const { id } of SCORES) tally.add(id, scores[id]);
       if (byKind) {
         const kind = kindOf(rows, row);
@@ -37,22 +40,24 @@ function scorer(rows: TaskRows, byKind: boolean): Scorer {
   };
 }
 
-function setUp(sides: TaskRows[]): TaskSetup {
+function setUp(sides: TaskRows[], settings: TaskSettings): TaskSetup {
+  const normalise = readNormalise(settings);
   // With only one kind of question, its metric would repeat `f1`.
   const byKind = sides.some(holdsBothKinds);
   return {
     sums: [...SCORES.map(({ id }) => id), ...(byKind ? KIND_SUMS : [])],
     metrics: [...METRICS, ...(byKind ? KIND_METRICS : [])],
-    scorer: (rows) => scorer(rows, byKind),
+    scorer: (rows) => scorer(rows, byKind, normalise),
     explain: ({ base, head, paired }) => [
       ...explainNoReferences(head),
-      ...(base && paired ? explainAnswers(base, head) : []),
+      ...(base && paired ? explainAnswers(base, head, normalise) : []),
     ],
   };
 }
 
 export const ANSWERS: TaskDefinition = {
   id: "answers",
+  options: ["normalise"],
   roles: {
     label: {
       of: "test-set",
@@ -74,6 +79,8 @@ export const ANSWERS: TaskDefinition = {
       parse: (cell) => (typeof cell === "string" ? cell : JSON.stringify(cell)),
     },
   },
+  gather: gatherQuestions,
+  secondReadings,
   setUp,
 };
 

@@ -1,20 +1,20 @@
 import type { TaskRows } from "@predgate/core";
 import { type AnswerScores, scoreAnswer, WRONG } from "./score.js";
-import { tokenise } from "./tokens.js";
+import { type Normalise, tokenise } from "./tokens.js";
 
-const readReferences = (rows: TaskRows, row: number): string[] => rows.cell("label", row) as string[];
+export const readReferences = (rows: TaskRows, row: number): string[] => rows.cell("label", row) as string[];
 
 export const readAnswer = (rows: TaskRows, row: number): string => rows.cell("prediction", row) as string;
 
 /** Whether some reference of the question holds a word. */
 export function hasRightAnswer(rows: TaskRows, row: number): boolean {
-  return readReferences(rows, row).some((reference) => tokenise(reference, "keep").length > 0);
+  return readReferences(rows, row).some((reference) => tokenise(reference, "squad", "keep").length > 0);
 }
 
-export function scoreRow(rows: TaskRows, row: number): AnswerScores {
+export function scoreRow(rows: TaskRows, row: number, normalise: Normalise): AnswerScores {
   // A missing answer is wrong even where the empty answer is right.
   if (rows.missing?.[row]) return WRONG;
-  return scoreAnswer(readReferences(rows, row), readAnswer(rows, row));
+  return scoreAnswer(readReferences(rows, row), readAnswer(rows, row), normalise);
 }
 
 /** 0 for an exact match. It rises when either gated metric falls. */

@@ -1,4 +1,4 @@
-import { tokenise } from "./tokens.js";
+import { type Normalise, tokenise } from "./tokens.js";
 
 /** One answer's scores, each from 0 to 1, by metric id. */
 export interface AnswerScores {
@@ -38,20 +38,25 @@ function compareTokens(expected: string[], given: string[]): AnswerScores {
 }
 
 /** `null` for a reference that holds no word at all. */
-function compareWithReference(reference: string, answer: string, given: string[]): AnswerScores | null {
-  const expected = tokenise(reference);
+function compareWithReference(
+  reference: string,
+  answer: string,
+  given: string[],
+  normalise: Normalise,
+): AnswerScores | null {
+  const expected = tokenise(reference, normalise);
   if (expected.length > 0) return compareTokens(expected, given);
   // The reference may be the choice "A", which only looks like an article.
-  const articles = tokenise(reference, "keep");
-  return articles.length > 0 ? compareTokens(articles, tokenise(answer, "keep")) : null;
+  const articles = tokenise(reference, normalise, "keep");
+  return articles.length > 0 ? compareTokens(articles, tokenise(answer, normalise, "keep")) : null;
 }
 
 /** Scores an answer against its best reference. With no reference, only an empty answer is right. */
-export function scoreAnswer(references: readonly string[], answer: string): AnswerScores {
-  const given = tokenise(answer);
+export function scoreAnswer(references: readonly string[], answer: string, normalise: Normalise): AnswerScores {
+  const given = tokenise(answer, normalise);
   let best: AnswerScores | null = null;
   for (const reference of references) {
-    const scores = compareWithReference(reference, answer, given);
+    const scores = compareWithReference(reference, answer, given, normalise);
     if (scores === null) continue;
     if (scores === RIGHT) return RIGHT;
     // Recall breaks a tie, so that the order of the references never matters.

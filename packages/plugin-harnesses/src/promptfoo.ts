@@ -3,7 +3,7 @@
 import type { Glance, Recognition } from "@predgate/core";
 import { allPresent, asText, fieldsOf, isRecord, isScore, type Row } from "./cells.js";
 import { type Measure, recogniseMeasures } from "./measures.js";
-import { describeFailures, type Names, notWrittenBy, numberNamesakes, type ReadRows, type Table } from "./table.js";
+import { describeFailures, notWrittenBy, numberNamesakes, type Reading, type ReadRows, type Table } from "./table.js";
 import { matchNames, shorten } from "./variants.js";
 
 const PROVIDER_ERROR = 2;
@@ -78,6 +78,9 @@ function testNamer(shared: Row, config: Row | undefined): (result: Row, checks: 
   };
 }
 
+/** A prompt with no label of its own is called by its text, after its file if it has one. */
+const withoutText = (prompt: string): string => /^[\w./-]+(?=$|: )/.exec(prompt)?.[0] ?? "prompt";
+
 /** The prompt and provider of each `promptIdx`. Providers that differ only in their config are numbered. */
 function listVariants(results: Row[], config: Row | undefined): Map<unknown, { prompt: string; provider: string }> {
   const examples = [...new Map(results.map((result) => [Number(result.promptIdx), result]))].sort(([a], [b]) => a - b);
@@ -99,7 +102,7 @@ function listVariants(results: Row[], config: Row | undefined): Map<unknown, { p
 function nameVariants(
   results: Row[],
   config: Row | undefined,
-  base?: Names,
+  { base, isPrivate }: Reading,
 ): Omit<Table, "rows"> & { byIndex: Map<unknown, string> } {
   const variants = listVariants(results, config);
   const listNames = (kind: "prompt" | "provider"): string[] => [
@@ -108,14 +111,15 @@ function nameVariants(
   const names = { prompt: listNames("prompt"), provider: listNames("provider") };
   const prompts = matchNames("prompt", names.prompt, base?.prompt);
   const providers = matchNames("provider", names.provider, base?.provider);
+  const title = (prompt: string): string => shorten(isPrivate ? withoutText(prompt) : prompt);
   // The base's names are numbered first, so that two long names which start alike keep their numbers in the PR.
   const [numberPrompt, numberProvider] = [numberNamesakes(), numberNamesakes()];
-  for (const name of base?.prompt ?? []) numberPrompt(shorten(name), name);
+  for (const name of base?.prompt ?? []) numberPrompt(title(name), name);
   for (const name of base?.provider ?? []) numberProvider(shorten(name), name);
   const byIndex = new Map<unknown, string>();
   for (const [index, variant] of variants) {
     const [prompt, provider] = [prompts.names.get(variant.prompt)!, providers.names.get(variant.provider)!];
-    byIndex.set(index, `${numberProvider(shorten(provider), provider)}: ${numberPrompt(shorten(prompt), prompt)}`);
+    byIndex.set(index, `${numberProvider(shorten(provider), provider)}: ${numberPrompt(title(prompt), prompt)}`);
   }
   return { byIndex, names, findings: [...prompts.findings, ...providers.findings] };
 }
@@ -127,12 +131,12 @@ async function readResults(read: ReadRows): Promise<Row[]> {
   return results.every(isResult) ? results.sort((a, b) => Number(a.testIdx) - Number(b.testIdx)) : [];
 }
 
-export async function tabulatePromptfoo(read: ReadRows, base?: Names): Promise<Table> {
+export async function tabulatePromptfoo(read: ReadRows, reading: Reading = {}): Promise<Table> {
   const results = await readResults(read);
   if (results.length === 0) throw notWrittenBy("promptfoo", "rows with a `promptIdx` and a `success`");
   const [config] = await read("config");
   const nameTest = testNamer(findShared(results, config), config);
-  const { byIndex, names, findings } = nameVariants(results, config, base);
+  const { byIndex, names, findings } = nameVariants(results, config, reading);
   const rows = results.map((result) => {
     const checks = describeChecks(result);
     return {

@@ -22,8 +22,9 @@ import {
   readVectors,
   rename,
 } from "./forms.js";
+import { dropLabels, holdsLabel, readMarker, takeIgnored } from "./ignored.js";
 import { readLabelNames } from "./options.js";
-import { packSets } from "./sets.js";
+import { packSets, unpackSets } from "./sets.js";
 
 type Form = Listed | Matrix;
 
@@ -118,11 +119,12 @@ function toRecords(matrix: Matrix): Column {
 function readForms(rows: TaskRows, settings: TaskSettings, inTruth: RowError, inPrediction: RowError): [Form, Form] {
   let truth = readForm(rows.columns.label!, inTruth);
   let predicted = readForm(rows.columns.prediction!, inPrediction);
-  const trueVectors = truth instanceof Map ? undefined : readVectors(truth, rows, 2, inTruth);
+  const trueVectors = truth instanceof Map ? undefined : readVectors(truth, rows, 2, inTruth, readMarker(settings));
   truth = trueVectors ?? truth;
   // Beside a truth of sets, `[0, 1]` in every row is a model that always predicts both labels.
   const leastWidth = trueVectors ? 2 : 3;
-  const vectors = predicted instanceof Map ? undefined : readVectors(predicted, rows, leastWidth, inPrediction);
+  const vectors =
+    predicted instanceof Map ? undefined : readVectors(predicted, rows, leastWidth, inPrediction, readMarker(settings));
   predicted = vectors ?? predicted;
   if (trueVectors && vectors && vectors.size !== trueVectors.size) {
     throw inPrediction(
@@ -139,6 +141,10 @@ export const arrangeSets: NonNullable<TaskDefinition["arrange"]> = (rows, settin
   const inPrediction: RowError = (row, message) => errorAt("prediction", row, message);
   let [truth, predicted] = readForms(rows, settings, inTruth, inPrediction);
   const columns = { ...rows.columns };
+  const marker = readMarker(settings);
+  const marked =
+    marker !== undefined && truth instanceof Map ? takeIgnored(truth, rows.length, Number(marker)) : undefined;
+  truth = marked?.truth ?? truth;
 
   if (truth instanceof Map && rows.columns.label!.type === "records") {
     // A file of truth may hold other numbers, such as an age. The predicted columns say which are labels.
@@ -153,10 +159,14 @@ export const arrangeSets: NonNullable<TaskDefinition["arrange"]> = (rows, settin
   const soft = locate(truth, findScore);
   if (soft) {
     const found = `the truth has ${soft.value} for the label ${quote(soft.label)}`;
-    throw inTruth(soft.row, `${found}. It must be 0 or 1. Check that the truth and the predictions are not swapped.`);
+    const fix = Number.isInteger(soft.value)
+      ? "If that marks a cell which was not judged, name it with `ignore-label`."
+      : "Check that the truth and the predictions are not swapped.";
+    throw inTruth(soft.row, `${found}. It must be 0 or 1. ${fix}`);
   }
   columns.label = toSets(truth, rows.length, () => 1);
 
+  if (marked && predicted instanceof Map) predicted = takeIgnored(predicted, rows.length, Number(marker)).truth;
   const hasScores = locate(predicted, findScore) !== undefined;
   const outside = hasScores && settings.threshold === undefined && locate(predicted, findOutOfRange);
   if (outside) {
@@ -168,6 +178,15 @@ export const arrangeSets: NonNullable<TaskDefinition["arrange"]> = (rows, settin
     rows.length,
     hasScores ? chooseThresholds(predicted, truth, settings) : () => 1,
   );
+  if (marker !== undefined) {
+    const measured = new Set(listNames(truth));
+    const ignored = marked && dropLabels(marked.ignored, (_, label) => !measured.has(label));
+    const isIgnored = (row: number, label: string): boolean =>
+      ignored ? holdsLabel(ignored, row, label) : label === marker;
+    for (const role of ["label", "prediction"])
+      columns[role] = packSets(dropLabels(unpackSets(columns[role]), isIgnored));
+    if (ignored) columns.ignored = packSets(ignored);
+  }
   const scores = predicted instanceof Map ? predicted : completeScores(predicted, rows);
   if (hasScores && scores) columns.scores = toRecords(scores);
   return columns;

@@ -47,24 +47,34 @@ function findWidth({ offsets }: Listed, { length, missing }: TaskRows): number {
   return width ?? 0;
 }
 
+const USUAL_MARKERS = ["-1", "-100"];
+
 const isFlag = (name: string): boolean => name === "0" || name === "1";
 
 /**
  * Reads lists such as `[0, 1, 0]` and `[0.1, 0.9, 0.2]` as a number for each label, if every row has the same length,
  * of at least `leastWidth`. Taken as sets, nearly all such rows would be {0, 1}, and every model would look perfect.
  */
-export function readVectors(listed: Listed, rows: TaskRows, leastWidth: number, errorAt: RowError): Matrix | undefined {
+export function readVectors(
+  listed: Listed,
+  rows: TaskRows,
+  leastWidth: number,
+  errorAt: RowError,
+  marker?: string,
+): Matrix | undefined {
   const { names, codes, offsets, scores } = listed;
   const width = findWidth(listed, rows);
   if (width === 0) refuseUnevenFlags(listed, rows, errorAt);
-  if (width < leastWidth || !names.every((name) => /^\d+$/.test(name))) return undefined;
+  if (width < leastWidth || !names.every((name) => /^-?\d+$/.test(name))) return undefined;
   const numbers = names.map(Number);
+  // A marker for "not judged" is read too. Unless `ignore-label` names it, it is refused afterwards.
+  const isCell = names.map((name) => isFlag(name) || name === marker || USUAL_MARKERS.includes(name));
   const columns = Array.from({ length: width }, () => new Float64Array(rows.length));
   for (let row = 0; row < rows.length; row++) {
     for (let at = offsets[row]!, position = 0; at < offsets[row + 1]!; at++, position++) {
       const number = numbers[codes[at]!]!;
       const isScored = !Number.isNaN(scores[at]);
-      if (isScored ? number !== position : number > 1) return undefined;
+      if (isScored ? number !== position : !isCell[codes[at]!]) return undefined;
       columns[position]![row] = isScored ? scores[at]! : number;
     }
   }

@@ -8,6 +8,7 @@ import {
   type TaskRows,
   type WholeSample,
 } from "@predgate/core";
+import { holdsLabel } from "./ignored.js";
 import { unpackSets } from "./sets.js";
 
 const RANKINGS = CORE_METRICS.filter(({ id }) => id === "roc_auc" || id === "average_precision");
@@ -58,6 +59,7 @@ function rankLabels(rows: TaskRows, picked: Int32Array, weights: Float64Array | 
   const holders = findHolders(rows, picked, weights);
   if (holders.size === 0) return noValue("the truth holds nothing to find");
 
+  const ignored = columns.ignored && unpackSets(columns.ignored);
   const truth = new Int32Array(picked.length);
   const scores = new Float64Array(picked.length);
   for (const [label, positions] of holders) {
@@ -70,7 +72,11 @@ function rankLabels(rows: TaskRows, picked: Int32Array, weights: Float64Array | 
       // A missing prediction is ranked as badly as it can be.
       scores[position] = missing?.[row] ? (0.5 - truth[position]!) * Number.MAX_VALUE : column.values[row]!;
     }
-    const sample = toBinarySample(truth, scores, weights);
+    const isJudged = ignored && Uint8Array.from(picked, (row) => Number(!holdsLabel(ignored, row, label)));
+    const own = isJudged
+      ? Float64Array.from(isJudged, (judged, position) => judged * (weights?.[position] ?? 1))
+      : weights;
+    const sample = toBinarySample(truth, scores, own);
     for (const [index, result] of results.entries()) {
       if (typeof result.value !== "number") continue;
       const metric = RANKINGS[index] as WholeSample<ScoredSample>;
@@ -80,14 +86,14 @@ function rankLabels(rows: TaskRows, picked: Int32Array, weights: Float64Array | 
         continue;
       }
       result.value += value / holders.size;
-      addShare(result.influence, metric.influence?.(sample) ?? [], 1 / holders.size);
+      addShare(result.influence, metric.influence?.(sample) ?? [], 1 / holders.size, isJudged);
     }
   }
   return results;
 }
 
-function addShare(sums: Float64Array, values: ArrayLike<number>, share: number): void {
-  for (let at = 0; at < values.length; at++) sums[at]! += share * values[at]!;
+function addShare(sums: Float64Array, values: ArrayLike<number>, share: number, isJudged?: Uint8Array): void {
+  for (let at = 0; at < values.length; at++) sums[at]! += isJudged?.[at] === 0 ? 0 : share * values[at]!;
 }
 
 function areEqual(a: Int32Array | Float64Array | null, b: Int32Array | Float64Array | null): boolean {

@@ -2,11 +2,12 @@ import type { Scorer, TaskMetric, TaskRows, Totals } from "@predgate/core";
 import { recode, unpackSets } from "./sets.js";
 import { isAmong, listLabels, showLabels } from "./show.js";
 
-export const SUMS = ["f1", "exact", "wrong"];
+export const SUMS = ["f1", "exact", "wrong", "ignored"];
 
 function hammingLoss({ sums, rows, support }: Totals) {
   const labels = support.reduce((count, weight) => count + Number(weight > 0), 0);
-  return labels > 0 ? sums.wrong! / (rows * labels) : { undefined: "the truth holds no label" };
+  const cells = rows * labels - sums.ignored!;
+  return cells > 0 ? sums.wrong! / cells : { undefined: "the truth holds no label" };
 }
 
 export const ROW_METRICS: TaskMetric[] = [
@@ -25,6 +26,7 @@ export const ROW_METRICS: TaskMetric[] = [
 export function scoreSets(rows: TaskRows, classes: string[]): Scorer {
   const truth = recode(unpackSets(rows.columns.label), classes);
   const predicted = recode(unpackSets(rows.columns.prediction), classes);
+  const ignored = rows.columns.ignored && unpackSets(rows.columns.ignored).offsets;
   const isPending = new Uint8Array(classes.length);
   return {
     score(row, tally) {
@@ -50,6 +52,7 @@ export function scoreSets(rows: TaskRows, classes: string[]): Scorer {
       tally.add("f1", wrong === 0 ? 1 : (2 * hits) / (2 * hits + wrong));
       tally.add("exact", wrong === 0 ? 1 : 0);
       tally.add("wrong", wrong);
+      if (ignored) tally.add("ignored", ignored[row + 1]! - ignored[row]!);
       return wrong;
     },
     found: (row) => listLabels(rows, "prediction", row).filter(isAmong(listLabels(rows, "label", row))),

@@ -14,12 +14,14 @@ const LABELS = { shape: ITEMS, wide: true, parse: parseLabels };
 export const MULTILABEL: TaskDefinition = {
   id: "multilabel",
   options: ["separator", "labels"],
-  uses: ["threshold", "average"],
+  uses: ["threshold", "average", "ignore-label"],
   roles: {
     label: { ...LABELS, of: "test-set", names: TRUTH_NAMES },
     prediction: { ...LABELS, of: "model", names: PREDICTION_NAMES },
     text: { of: "context", shape: "text", optional: true, names: ["text", "sentence"] },
-    // `arrange` makes these two: each label's scores, and the truth's columns of 0 and 1 that nothing predicts.
+    // `arrange` makes these: the labels that a row leaves unjudged, each label's scores, and the truth's columns of 0
+    // and 1 that nothing predicts.
+    ignored: { of: "test-set", shape: { list: "category" }, optional: true },
     scores: { of: "model", shape: { record: {} }, optional: true },
     unmeasured: { of: "context", shape: { record: {} }, optional: true },
   },

@@ -1,6 +1,7 @@
 // One query's judgements or documents, as a list or a mapping holds them.
 import { InputError, quote } from "@predgate/core";
-import { type Judgements, sortByScore } from "./ranking.js";
+import type { Options } from "./options.js";
+import { type Judgements, type Ranking, rankLines, rankList } from "./ranking.js";
 
 export const RELEVANT_NAMES = ["relevant", "relevant_ids", "relevant_docs", "reference_context_ids", "qrels"];
 export const RETRIEVED_NAMES = ["retrieved", "retrieved_ids", "retrieved_docs", "retrieved_context_ids", "ranking"];
@@ -73,11 +74,14 @@ export function parseJudgements(cell: unknown): Judgements {
   return judgements;
 }
 
-/** Reads `{ doc: score }`, or a list in rank order, of which each document's first place counts. */
-export function parseRanking(cell: unknown): string[] {
-  if (!isMapping(cell)) return [...new Set(listItems(cell).map(parseId))];
+export const NO_RANKS = "the option `order` is `rank`, but these documents have only scores. Save each one's rank too.";
+
+/** Reads `{ doc: score }`, or a list in rank order. */
+export function parseRanking(cell: unknown, options: Options): Ranking {
+  if (!isMapping(cell)) return rankList(listItems(cell).map(parseId), options);
+  if (options.order === "rank") throw new InputError(NO_RANKS);
   const entries = listEntries(cell);
   const docs = entries.map(([doc]) => doc);
   const scores = entries.map(([doc, score]) => parseScore(doc, score));
-  return sortByScore(docs, scores);
+  return rankLines(docs, scores, undefined, options);
 }

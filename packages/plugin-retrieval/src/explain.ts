@@ -1,5 +1,6 @@
 import { type Finding, formatCount, type Picked, plural, quoteList } from "@predgate/core";
 import { findHits, ndcgAt, type Query } from "./metrics.js";
+import type { Options } from "./options.js";
 import { isJudged, readQuery } from "./rows.js";
 
 const LISTED_QUERIES = 5;
@@ -76,13 +77,14 @@ function noteLosses(losses: Loss[], head: Picked, k: number): Finding {
   };
 }
 
-const readQueries = ({ rows, picked }: Picked): Query[] => Array.from(picked, (row) => readQuery(rows, row));
+const readQueries = ({ rows, picked }: Picked, options: Options): Query[] =>
+  Array.from(picked, (row) => readQuery(rows, row, options));
 
 /** Counts the queries that lost at the first cut-off, and at any other that a relevant document fell out of. */
-export function explainLosses(base: Picked, head: Picked, cutoffs: number[]): Finding[] {
-  const before = readQueries(base);
-  const after = readQueries(head);
-  return cutoffs.flatMap((k, index) => {
+export function explainLosses(base: Picked, head: Picked, options: Options): Finding[] {
+  const before = readQueries(base, options);
+  const after = readQueries(head, options);
+  return options.cutoffs.flatMap((k, index) => {
     const losses = findLosses(before, after, k);
     const worthShowing = losses.some(({ fellOut }) => index === 0 || fellOut.length > 0);
     return worthShowing ? [noteLosses(losses, head, k)] : [];
@@ -90,8 +92,8 @@ export function explainLosses(base: Picked, head: Picked, cutoffs: number[]): Fi
 }
 
 /** With ids that never match the judgements', every metric is 0 on both sides and no gate could fail. */
-export function explainNothingFound({ rows, picked }: Picked): Finding[] {
-  if (picked.some((row) => readQuery(rows, row).found.length > 0)) return [];
+export function explainNothingFound({ rows, picked }: Picked, options: Options): Finding[] {
+  if (picked.some((row) => readQuery(rows, row, options).found.length > 0)) return [];
   return [
     {
       code: "nothing-found",

@@ -9,28 +9,28 @@ export interface Query {
   found: (Ranked & { grade: number })[];
   /** Every grade above 0, the highest first. */
   ideal: number[];
+  /** The least grade of a relevant document. */
+  relevantFrom: number;
 }
 
-export const isRelevant = (grade: number): boolean => grade >= 1;
-
-export function judgeRanking(judgements: Judgements, ranking: readonly Ranked[]): Query {
+export function judgeRanking(judgements: Judgements, ranking: readonly Ranked[], relevantFrom: number): Query {
   const found: Query["found"] = [];
   for (const { doc, rank } of ranking) {
     const grade = judgements.get(doc) ?? 0;
     if (grade > 0) found.push({ doc, rank, grade });
   }
   const ideal = [...judgements.values()].filter((grade) => grade > 0).sort((a, b) => b - a);
-  return { found, ideal };
+  return { found, ideal, relevantFrom };
 }
 
 /** The relevant documents in the top `k`. */
-export function findHits({ found }: Query, k = Infinity): Query["found"] {
-  return found.filter(({ rank, grade }) => rank <= k && isRelevant(grade));
+export function findHits({ found, relevantFrom }: Query, k = Infinity): Query["found"] {
+  return found.filter(({ rank, grade }) => rank <= k && grade >= relevantFrom);
 }
 
 /** As in trec_eval, a query with nothing to find scores 0. */
 const share = (part: number, whole: number): number => (whole > 0 ? part / whole : 0);
-const countRelevant = ({ ideal }: Query): number => ideal.filter(isRelevant).length;
+const countRelevant = ({ ideal, relevantFrom }: Query): number => ideal.filter((grade) => grade >= relevantFrom).length;
 const discounted = (grade: number, rank: number): number => grade / Math.log2(rank + 1);
 
 export function recallAt(query: Query, k: number): number {

@@ -7,13 +7,14 @@ import {
   findHits,
   hitAt,
   ndcgAt,
-  parseCutoffs,
   precisionAt,
   type Query,
   recallAt,
   reciprocalRank,
 } from "./metrics.js";
+import { type Options, readOptions } from "./options.js";
 import { numberRanks } from "./ranking.js";
+import { ALTERNATIVE_ROLES, secondReadings, splitAlternatives } from "./readings.js";
 import { recogniseRetrieval } from "./recognise.js";
 import { isJudged, JUDGEMENTS_SHAPE, packJudgements, RANKING_SHAPE, readQuery } from "./rows.js";
 import { showQuery } from "./show.js";
@@ -67,26 +68,27 @@ function toTaskMetric({ score: _score, k: _k, ...metric }: QueryMetric): TaskMet
   return { ...metric, better: "higher", fromTotals: ({ sums, rows }) => sums[metric.id]! / rows };
 }
 
-function setUp(cutoffs: number[]): TaskSetup {
+function setUp(options: Options): TaskSetup {
+  const { cutoffs } = options;
   const metrics = listMetrics(cutoffs);
   const scorer = (rows: TaskRows): Scorer => ({
     score(row, tally) {
-      const query = readQuery(rows, row);
+      const query = readQuery(rows, row, options);
       for (const { id, score } of metrics) tally.add(id, score(query));
       return query.ideal.length > 0 ? 1 - ndcgAt(query, cutoffs[0]!) : 0;
     },
     leavesOut: (row) => !isJudged(rows, row),
-    found: (row) => findHits(readQuery(rows, row), cutoffs[0]!).map(({ doc }) => doc),
+    found: (row) => findHits(readQuery(rows, row, options), cutoffs[0]!).map(({ doc }) => doc),
     show: (row, beside) =>
-      showQuery(rows, row, metrics.find(({ id }) => id === beside.metric)?.k ?? cutoffs[0]!, beside),
+      showQuery(rows, row, metrics.find(({ id }) => id === beside.metric)?.k ?? cutoffs[0]!, beside, options),
   });
   return {
     sums: metrics.map(({ id }) => id),
     metrics: metrics.map(toTaskMetric),
     scorer,
     explain: ({ base, head, paired }) => [
-      ...explainNothingFound(head),
-      ...(base && paired ? explainLosses(base, head, cutoffs) : []),
+      ...explainNothingFound(head, options),
+      ...(base && paired ? explainLosses(base, head, options) : []),
       ...explainUnjudged(head),
     ],
   };
@@ -94,7 +96,7 @@ function setUp(cutoffs: number[]): TaskSetup {
 
 export const RETRIEVAL: TaskDefinition = {
   id: "retrieval",
-  options: ["k"],
+  options: ["k", "relevant-from", "order", "duplicates"],
   roles: {
     label: {
       of: "test-set",
@@ -106,8 +108,10 @@ export const RETRIEVAL: TaskDefinition = {
       of: "model",
       names: RETRIEVED_NAMES,
       shape: RANKING_SHAPE,
-      parse: (cell) => numberRanks(parseRanking(cell)),
+      ordered: true,
+      parse: (cell, settings) => numberRanks(parseRanking(cell, readOptions(settings))),
     },
+    ...ALTERNATIVE_ROLES,
     query: {
       of: "context",
       names: ["query", "question", "user_input"],
@@ -117,7 +121,9 @@ export const RETRIEVAL: TaskDefinition = {
     },
   },
   gather: gatherQueries,
-  setUp: (_sides, { options }) => setUp(parseCutoffs(options.k)),
+  arrange: splitAlternatives,
+  secondReadings,
+  setUp: (_sides, settings) => setUp(readOptions(settings)),
 };
 
 /** The plugin that gives predgate the task `retrieval`. */

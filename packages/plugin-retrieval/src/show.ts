@@ -1,6 +1,7 @@
 // A query in words: its relevant documents, and the rank of each.
 import type { MarkedText, Scorer, TaskRows, Tone } from "@predgate/core";
-import { findHits, isRelevant } from "./metrics.js";
+import { findHits } from "./metrics.js";
+import type { Options } from "./options.js";
 import { readJudgements, readQuery, readRanking } from "./rows.js";
 
 const SHOWN_DOCUMENTS = 30;
@@ -15,17 +16,19 @@ function listItems(items: Item[]): Exclude<MarkedText, string> {
 }
 
 /** The rank of a relevant document, which is infinite where it is not retrieved. */
-function rankReader(rows: TaskRows, row: number): (doc: string) => number {
-  const ranks = new Map(findHits(readQuery(rows, row)).map(({ doc, rank }) => [doc, rank]));
+function rankReader(rows: TaskRows, row: number, options: Options): (doc: string) => number {
+  const ranks = new Map(findHits(readQuery(rows, row, options)).map(({ doc, rank }) => [doc, rank]));
   return (doc) => ranks.get(doc) ?? Infinity;
 }
 
 /** Marks the documents whose rank differs from the other side's within the top `k`, or with one side those outside it. */
-export function showQuery(rows: TaskRows, row: number, k: number, { other }: Beside) {
-  const rank = rankReader(rows, row);
-  const otherRank = other ? rankReader(other.rows, other.row) : rank;
+export function showQuery(rows: TaskRows, row: number, k: number, { other }: Beside, options: Options) {
+  const rank = rankReader(rows, row, options);
+  const otherRank = other ? rankReader(other.rows, other.row, options) : rank;
   const bestRank = (doc: string): number => Math.min(rank(doc), otherRank(doc), Number.MAX_SAFE_INTEGER);
-  const relevant = [...readJudgements(rows, row)].flatMap(([doc, grade]) => (isRelevant(grade) ? [doc] : []));
+  const relevant = [...readJudgements(rows, row)].flatMap(([doc, grade]) =>
+    grade >= options.relevantFrom ? [doc] : [],
+  );
   relevant.sort((a, b) => bestRank(a) - bestRank(b));
   const markOf = (doc: string): Tone | undefined => {
     if (!other) return rank(doc) > k ? "worse" : undefined;
@@ -38,7 +41,7 @@ export function showQuery(rows: TaskRows, row: number, k: number, { other }: Bes
       text: `${doc} (${rank(doc) < Infinity ? `rank ${rank(doc)}` : "not retrieved"})`,
       mark: markOf(doc),
     }));
-  const [top] = readRanking(rows, row);
+  const [top] = readRanking(rows, row, options);
   const first = top && rank(top.doc) !== 1 ? `; first is ${top.doc}` : "";
   const text = rows.cell("query", row);
   return {

@@ -15,12 +15,14 @@ export interface Sentence {
 export interface Layout {
   /** How many columns of tags end each line. */
   tagColumns: 1 | 2;
+  /** Whether a confidence follows the tags, as in Flair's `test.tsv`. */
+  hasConfidence: boolean;
   /** The number of a line that names the columns, or 0. */
   headerLine: number;
   tagNames: string[] | undefined;
 }
 
-const [LF, CR, SPACE, HASH, HYPHEN] = [10, 13, 32, 35, 45];
+const [LF, CR, SPACE, HASH, HYPHEN, ZERO, NINE] = [10, 13, 32, 35, 45, 48, 57];
 
 /** `#` can be a token, so only the form `# sent_id = 1` is a comment. */
 export const NOT_A_TOKEN = /^(?:-DOCSTART-|#\s*[\w.]+(?: \w+)? =\s)/;
@@ -76,9 +78,19 @@ class SentenceReader {
       return;
     }
     if (this.last.length === 0) this.firstLine = this.line;
-    let end = this.takeTag(bytes, start, to, this.last);
+    const tagsEnd = this.layout.hasConfidence ? this.skipConfidence(bytes, start, to) : to;
+    let end = this.takeTag(bytes, start, tagsEnd, this.last);
     if (this.layout.tagColumns === 2) end = this.takeTag(bytes, start, end, this.beforeLast);
     this.takeToken(bytes, start, end);
+  }
+
+  /** Gives where the last field starts. */
+  private skipConfidence(bytes: Uint8Array, from: number, to: number): number {
+    let start = to;
+    while (start > from && bytes[start - 1]! <= SPACE) start--;
+    while (start > from && bytes[start - 1]! > SPACE) start--;
+    if (bytes[start]! >= ZERO && bytes[start]! <= NINE) return start;
+    throw this.file.errorAt(this.line, "this line does not end with a confidence, as the first ones do.");
   }
 
   /** Adds the last field of a stretch to `tags`, and gives where that field starts. */

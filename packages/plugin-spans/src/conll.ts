@@ -10,6 +10,8 @@ const TABLE_NAME = /\.(?:csv|jsonl?|ndjson)(?:\.gz)?$/i;
 const PREDICTION_HEADING = /^(?:y_)?pred/i;
 const TAG_HEADING = /^(?:y_)?(?:pred|tag|label|ner|gold|true)/i;
 
+const CONFIDENCE = /^\d(?:\.\d+)?(?:e-\d+)?$/i;
+
 interface Line {
   number: number;
   fields: string[];
@@ -23,7 +25,16 @@ function sampleLines({ opening }: TaskFile): Line[] {
   });
 }
 
+/** Whether a number from 0 to 1 follows a tag on the lines, but for a heading. Whole numbers alone may be tags' ids. */
+function endInConfidences(lines: Line[]): boolean {
+  const fits = lines.map(({ fields }) => fields.length > 2 && isTag(fields.at(-2)!) && CONFIDENCE.test(fields.at(-1)!));
+  const hasFraction = lines.some(({ fields }) => fields.at(-1)!.includes("."));
+  // The opening may end in the middle of a line.
+  return hasFraction && fits.includes(true) && fits.slice(1, -1).every(Boolean);
+}
+
 function isConll(file: TaskFile, tagNames: string[] | undefined): boolean {
+  if (!TABLE_NAME.test(file.name) && endInConfidences(sampleLines(file))) return true;
   const endsInTag = sampleLines(file).map(({ fields }) => {
     const last = fields.at(-1)!;
     return (isTag(last) && !/[\s,]/.test(last)) || (tagNames !== undefined && /^\d+$/.test(last));
@@ -41,7 +52,9 @@ function findLayout(file: TaskFile, tagColumns: 1 | 2, tagNames: string[] | unde
   const [first] = lines;
   // Where a line has room for both tags, a heading must show that the predicted one comes last.
   const heading = tagColumns === 1 && first && first.fields.length <= 2 ? TAG_HEADING : PREDICTION_HEADING;
-  return { tagColumns, tagNames, headerLine: first && heading.test(first.fields.at(-1)!) ? first.number : 0 };
+  const hasConfidence = endInConfidences(lines);
+  const isHeader = first && heading.test(first.fields.at(hasConfidence ? -2 : -1) ?? "");
+  return { tagColumns, tagNames, hasConfidence, headerLine: isHeader ? first.number : 0 };
 }
 
 async function listSentences(file: TaskFile, tagNames: string[] | undefined): Promise<Sentence[]> {

@@ -1,7 +1,8 @@
 import { type Finding, type Gathering, isInputError, quoteList, type TaskFile } from "@predgate/core";
 import { parseJudgements, parseRanking } from "../cells.js";
 import { countQueries, noteUnjudged } from "../explain.js";
-import { compareBytes, type Judgements, keepTopAndRelevant } from "../ranking.js";
+import { type Options, readOptions } from "../options.js";
+import { compareBytes, type Judgements, keepTopAndRelevant, type Ranking } from "../ranking.js";
 import { packJudgements } from "../rows.js";
 import type { Entries } from "./entry.js";
 import { type Content, findLayout, type Layout } from "./layout.js";
@@ -17,9 +18,10 @@ function findForm({ opening }: TaskFile, content: Content): Form {
   return isNested(opening) ? "nested" : (findLayout(opening, content) ?? "table");
 }
 
-function readRun(file: TaskFile, form: Form): Promise<Entries<string[]>> {
-  if (form === "table") return readTable(file, "prediction", parseRanking);
-  return form === "nested" ? readNested(file, parseRanking) : readRunLines(file, form);
+function readRun(file: TaskFile, form: Form, options: Options): Promise<Entries<Ranking>> {
+  const parse = (cell: unknown): Ranking => parseRanking(cell, options);
+  if (form === "table") return readTable(file, "prediction", parse);
+  return form === "nested" ? readNested(file, parse) : readRunLines(file, form, options);
 }
 
 function readTruth(file: TaskFile, form: Form): Promise<Entries<Judgements>> {
@@ -53,7 +55,8 @@ function noteUnanswered(ids: string[]): Finding {
 }
 
 /** Makes a row of each judged query, from a run and its judgements in two files. */
-export async function gatherQueries({ predictions, truth, add, note }: Gathering): Promise<boolean> {
+export async function gatherQueries({ predictions, truth, settings, add, note }: Gathering): Promise<boolean> {
+  const options = readOptions(settings);
   const runForm = findForm(predictions, "run");
   const truthForm = truth ? findForm(truth, "judgements") : "table";
   const areTables = runForm === "table" && truthForm === "table";
@@ -61,7 +64,7 @@ export async function gatherQueries({ predictions, truth, add, note }: Gathering
   if (!truth) throw predictions.errorAt(undefined, "a run holds no judgements. Name their file with `truth`.");
 
   const judged = await readTruth(truth, truthForm);
-  const run = await readRun(predictions, runForm);
+  const run = await readRun(predictions, runForm, options);
   if (judged.size === 0) throw truth.errorAt(undefined, NO_QUERIES);
   if (run.size === 0) throw predictions.errorAt(undefined, NO_QUERIES);
   const unanswered: string[] = [];
@@ -72,7 +75,7 @@ export async function gatherQueries({ predictions, truth, add, note }: Gathering
     const answer = run.get(id);
     run.delete(id);
     if (!answer) unanswered.push(id);
-    const prediction = keepTopAndRelevant(answer?.read() ?? [], judgements);
+    const prediction = keepTopAndRelevant(answer?.read() ?? { docs: [] }, judgements);
     add({ label: packJudgements(judgements), prediction }, { id, line: answer?.line, parsed: true });
   }
   // A fault in a query with no judgement is still a fault of the run.

@@ -10,6 +10,8 @@ export interface Layout {
   query: number;
   doc: number;
   value: number;
+  /** −1 where a run has no ranks. */
+  rank: number;
   /** How many fields a line must have, and may have. */
   minFields: number;
   maxFields: number;
@@ -33,8 +35,9 @@ export function splitFields(line: string, separator: string | null): string[] {
   return Array.from(fields, ([, quoted, plain]) => quoted?.replaceAll('""', '"') ?? plain!.trim());
 }
 
-/** A lone `#` opens a comment. An id may start with one. */
-export const isData = (fields: string[]): boolean => fields[0] !== "#" && fields.some((field) => field !== "");
+/** In a TREC file any `#` that starts a line opens a comment. Under a header an id may start with one. */
+export const isData = (fields: string[], hasHeader = false): boolean =>
+  !(hasHeader ? fields[0] === "#" : fields[0]?.startsWith("#")) && fields.some((field) => field !== "");
 
 function readHeader(line: string, number: number, content: Content): Layout | null {
   const separator = ["\t", ",", ";"].find((sign) => line.includes(sign)) ?? null;
@@ -46,7 +49,17 @@ function readHeader(line: string, number: number, content: Content): Layout | nu
   const minFields = Math.max(query, doc, value) + 1;
   // A further field after a comma may be the rest of a number, or of an id.
   const maxFields = separator === "," ? fields.length : Infinity;
-  return { separator, header: number, query, doc, value, minFields, maxFields, form: fields.join(" ") };
+  return {
+    separator,
+    header: number,
+    query,
+    doc,
+    value,
+    rank: find(["rank"]),
+    minFields,
+    maxFields,
+    form: fields.join(" "),
+  };
 }
 
 function namesListColumn(line: string): boolean {
@@ -62,7 +75,7 @@ function looksLikeTrec(fields: string[]): boolean {
 
 function trecLayout(sample: string[][], content: Content): Layout {
   const widest = Math.max(...sample.map((fields) => fields.length));
-  const shared = { separator: null, header: 0, query: 0, maxFields: Infinity };
+  const shared = { separator: null, header: 0, query: 0, rank: content === "run" ? 3 : -1, maxFields: Infinity };
   if (content === "run") {
     return { ...shared, doc: 2, value: 4, minFields: widest === 5 ? 5 : 6, form: "query Q0 doc rank score tag" };
   }

@@ -1,6 +1,8 @@
 // Reads a file with a line for each query and document: a TREC run, qrels, or a table such as BEIR's.
 import { formatCount, plural, quote, type TaskFile } from "@predgate/core";
-import { type Judgements, sortByScore } from "../ranking.js";
+import { NO_RANKS } from "../cells.js";
+import type { Options } from "../options.js";
+import { type Judgements, type Ranking, rankLines } from "../ranking.js";
 import type { Entries } from "./entry.js";
 import { type Content, isData, type Layout, splitFields } from "./layout.js";
 
@@ -9,6 +11,9 @@ interface QueryLines {
   /** Each document, followed by a line end. */
   joinedDocs: string;
   values: number[];
+  /** Ranks are kept only once they stop counting up from the first, since most runs' do so throughout. */
+  firstRank?: number;
+  ranks?: number[];
   /** Where a value's line does not follow on from the one before: the value's index, and then its line. */
   jumps: number[];
 }
@@ -28,7 +33,8 @@ interface LinesFile {
 }
 
 /** The usual line of a TREC run, which needs no further check. Matching it is far quicker than splitting it. */
-const SOUND_RUN_LINE = /([^\s#]\S*)[ \t]+\S+[ \t]+(\S+)[ \t]+\d+[ \t]+(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)[ \t]+\S[^\n]*\n/y;
+const SOUND_RUN_LINE =
+  /([^\s#]\S*)[ \t]+\S+[ \t]+(\S+)[ \t]+(\d+)[ \t]+(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)[ \t]+\S[^\n]*\n/y;
 
 const INFINITY = /^([-+]?)inf(?:inity)?$/i;
 
@@ -52,12 +58,12 @@ function findFault(fields: string[], value: number, layout: Layout, content: Con
   return null;
 }
 
-type AddLine = (query: string, doc: string, value: number, line: number) => void;
+type AddLine = (query: string, doc: string, value: number, rank: number, line: number) => void;
 
 /** Any line, with every check. */
 function readLine(text: string, line: number, { file, layout, content }: LinesFile, add: AddLine): void {
   const fields = splitFields(text, layout.separator);
-  if (line <= layout.header || !isData(fields)) return;
+  if (line <= layout.header || !isData(fields, layout.header > 0)) return;
   const written = fields[layout.value] ?? "";
   // A spreadsheet separates fields by semicolons where its numbers have a decimal comma.
   const value = parseValue(layout.separator === ";" ? written.replace(",", ".") : written, content);
@@ -66,7 +72,7 @@ function readLine(text: string, line: number, { file, layout, content }: LinesFi
     const message = `${quote(text.trim().replaceAll("\t", " "))} cannot be read, since ${fault}.`;
     throw file.errorAt(line, `${message} Write each line as ${quote(layout.form)}.`);
   }
-  add(fields[layout.query]!, fields[layout.doc]!, value, line);
+  add(fields[layout.query]!, fields[layout.doc]!, value, Number(fields[layout.rank] || Number.NaN), line);
 }
 
 /** Reads a block whose first line has the number `line`, and returns the number of the next block's. */
@@ -76,11 +82,19 @@ function readBlock(text: string, line: number, source: LinesFile, add: AddLine):
     SOUND_RUN_LINE.lastIndex = start;
     const match = isTrecRun ? SOUND_RUN_LINE.exec(text) : null;
     const end = match ? SOUND_RUN_LINE.lastIndex : text.indexOf("\n", start) + 1 || text.length;
-    if (match) add(match[1]!, match[2]!, Number(match[3]), line);
+    if (match) add(match[1]!, match[2]!, Number(match[4]), Number(match[3]), line);
     else readLine(text.slice(start, end).replace("\n", ""), line, source, add);
     start = end;
   }
   return line;
+}
+
+const countUp = ({ firstRank, values }: QueryLines): number[] => values.map((_, index) => firstRank! + index);
+
+function addRank(query: QueryLines, rank: number): void {
+  query.firstRank ??= rank;
+  if (!query.ranks && !Object.is(rank, query.firstRank + query.values.length)) query.ranks = countUp(query);
+  query.ranks?.push(rank);
 }
 
 async function groupLines(source: LinesFile): Promise<Map<string, QueryLines>> {
@@ -102,11 +116,12 @@ async function groupLines(source: LinesFile): Promise<Map<string, QueryLines>> {
     return { id, query, docs: unjoined.get(query)! };
   }
 
-  const add: AddLine = (id, doc, value, line) => {
+  const add: AddLine = (id, doc, value, rank, line) => {
     if (last?.id !== id) last = turnTo(id, line);
     last.docs.push(doc);
     const { values, jumps } = last.query;
     if (lineAt(last.query, values.length) !== line) jumps.push(values.length, line);
+    addRank(last.query, rank);
     values.push(value);
   };
 
@@ -125,8 +140,9 @@ async function groupLines(source: LinesFile): Promise<Map<string, QueryLines>> {
   return queries;
 }
 
-function unpackDocs(file: TaskFile, id: string, query: QueryLines): string[] {
+function unpackDocs(file: TaskFile, id: string, query: QueryLines, mayRepeat: boolean): string[] {
   const docs = query.joinedDocs.split("\n", query.values.length);
+  if (mayRepeat) return docs;
   const seen = new Set<string>();
   const repeat = docs.findIndex((doc, index) => seen.add(doc).size === index);
   if (repeat < 0) return docs;
@@ -136,23 +152,25 @@ function unpackDocs(file: TaskFile, id: string, query: QueryLines): string[] {
   throw file.errorAt(lineAt(query, repeat), `${message} Keep one of the two lines.`);
 }
 
-async function readLines<T>(
-  file: TaskFile,
-  layout: Layout,
-  content: Content,
-  combine: (docs: string[], values: number[]) => T,
-): Promise<Entries<T>> {
+async function readLines<T>(source: LinesFile, read: (id: string, query: QueryLines) => T): Promise<Entries<T>> {
   const entries: Entries<T> = new Map();
-  for (const [id, query] of await groupLines({ file, layout, content })) {
-    entries.set(id, { line: lineAt(query, 0), read: () => combine(unpackDocs(file, id, query), query.values) });
-  }
+  for (const [id, query] of await groupLines(source))
+    entries.set(id, { line: lineAt(query, 0), read: () => read(id, query) });
   return entries;
 }
 
-export function readRunLines(file: TaskFile, layout: Layout): Promise<Entries<string[]>> {
-  return readLines(file, layout, "run", sortByScore);
+export function readRunLines(file: TaskFile, layout: Layout, options: Options): Promise<Entries<Ranking>> {
+  return readLines({ file, layout, content: "run" }, (id, query) => {
+    const ranks = query.ranks ?? countUp(query);
+    const unranked = ranks.findIndex(Number.isNaN);
+    if (unranked >= 0 && options.order === "rank") throw file.errorAt(lineAt(query, unranked), NO_RANKS);
+    const docs = unpackDocs(file, id, query, options.duplicates !== undefined);
+    return rankLines(docs, query.values, unranked < 0 ? ranks : undefined, options);
+  });
 }
 
 export function readJudgementLines(file: TaskFile, layout: Layout): Promise<Entries<Judgements>> {
-  return readLines(file, layout, "judgements", (docs, grades) => new Map(docs.map((doc, at) => [doc, grades[at]!])));
+  return readLines({ file, layout, content: "judgements" }, (id, query) => {
+    return new Map(unpackDocs(file, id, query, false).map((doc, at) => [doc, query.values[at]!]));
+  });
 }

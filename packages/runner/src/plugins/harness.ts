@@ -8,7 +8,7 @@ import type { NamedFile } from "../workspace.js";
 type Variants = Record<string, string[]>;
 
 export async function readHarness<Read extends Side | TaskSide>(
-  { harness, records }: Settings,
+  { harness, records, quote: mayQuote }: Settings,
   { path, name }: NamedFile,
   ofBase: Variants | undefined,
   open: (table: NamedFile) => Promise<Read>,
@@ -18,7 +18,10 @@ export async function readHarness<Read extends Side | TaskSide>(
   const { content } = await openFile({ path, name });
   if (!content) throw inFile("this is a folder. With `harness`, name the one file that the tool wrote.");
   const read = (list?: string, omit?: string[]) => readObjects(content, list, omit);
-  const { rows, findings, names } = await HARNESSES[harness!](read, ofBase).catch((error: unknown) => {
+  const { rows, findings, names } = await HARNESSES[harness!](read, {
+    base: ofBase,
+    isPrivate: mayQuote === false,
+  }).catch((error: unknown) => {
     throw isInputError(error) && error.file === undefined ? inFile(error.message) : error;
   });
   const table = { path, name, content: contentOf(name, rows) };
