@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { timeExplore } from "./diagnostics/explore-speed.js";
 import { timeBinary } from "./speed/binary.js";
 import { timeShapes } from "./speed/shapes.js";
+import { timeUnread } from "./speed/unread.js";
 import { timeLabelTasks } from "./tasks/labels.js";
 import { timeOutputTasks } from "./tasks/outputs.js";
 import { timeRetrieval } from "./tasks/retrieval.js";
@@ -14,6 +15,7 @@ const PARTS: Record<string, () => void> = {
   retrieval: () => timeRetrieval(1),
   outputs: () => timeOutputTasks(1),
   explore: timeExplore,
+  unread: () => timeUnread(3),
 };
 
 // Loading extra certificates adds a tenth of a second to each start of Node.

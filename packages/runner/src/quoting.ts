@@ -8,7 +8,7 @@ const OWN_WORDS = `true false null 0 1 4 a b i o k d1 d2 per loc start end doc q
   missing values better higher lower same strict squad rank drop keep git lfs dvc pull json dumps npy npz pt eval
   inspect log convert to format array astype float str reshape argmax pl string aggregation strategy simple
   lines kaldi trn words id some utterance basic none char 13a name arguments repr
-  savepredictions final`;
+  savepredictions final rowindex q0 tag grade iteration corpus relevance epochs reducer reductions samples`;
 
 /** The texts that anyone who can read the repository knows already. */
 export function listVocabulary(settings: Settings, task?: TaskDefinition | null): string[] {

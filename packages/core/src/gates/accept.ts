@@ -43,7 +43,10 @@ function pinGate({ name, kind, metric, base, head, limit, parts }: Gate, evaluat
   if (kind === "min" || kind === "max")
     return [{ name, value: head, from: limit, better: kind === "min" ? "higher" : "lower" }];
   if (metric === null) return [{ name, value: head, better: "lower" }];
-  return [{ name, value: head, from: base, better: metrics[metric]?.better ?? "higher" }];
+  // A gate fails by moving the wrong way, which under `better: same` may differ from slice to slice.
+  const hasMoved = typeof base === "number" && head !== null && head !== base;
+  const better = hasMoved ? (head < base ? "higher" : "lower") : (metrics[metric]?.better ?? "higher");
+  return [{ name, value: head, from: base, better }];
 }
 
 /** Gathers one metric's classes and slices under a hash of their names, so that the entry covers no other. */
@@ -52,7 +55,7 @@ function bundlePins(pins: Pin[]): { pin: Pin; members: Pin[] }[] {
   const isMany = pins.filter(({ name }) => brackets.test(name)).length > MOST_LISTED;
   const bundles = new Map<string, Pin[]>();
   for (const pin of pins) {
-    const key = isMany ? `${pin.name.replace(brackets, "[]")} ${pin.value === null}` : pin.name;
+    const key = isMany ? `${pin.name.replace(brackets, "[]")} ${pin.value === null} ${pin.better}` : pin.name;
     remember(bundles, key, (): Pin[] => []).push(pin);
   }
   return [...bundles.values()].map((members) => {

@@ -88,7 +88,23 @@ function nothingGated(judged: Judged[]): Finding[] {
   return [{ code: "nothing-gated", severity: "notice", title: "No metric can fail", message }];
 }
 
+function askDirection(judged: Judged[]): Finding[] {
+  const moved = judged.filter(
+    ({ gate, rule }) => rule.gauge.eitherWay && gate.kind === "regression" && gate.status === "fail",
+  );
+  if (moved.length === 0) return [];
+  const measures = [...new Set(moved.map(({ rule }) => rule.gauge.id))];
+  const message =
+    `Under \`better: same\`, ${quoteList(measures, 5)} may move neither way. If one direction is good, set ` +
+    "`better` to `higher` or `lower`, which applies once merged.";
+  return [{ code: "no-direction", severity: "notice", title: "Which way is better?", message, data: { measures } }];
+}
+
 /** What a reader should know about how far the gates of a comparison can be trusted. */
 export function gateAdvice(judged: Judged[], { noise = "none" }: Rules): Finding[] {
-  return [...nothingGated(judged), ...(noise === "none" ? withinNoise(judged) : slipThrough(judged))];
+  return [
+    ...nothingGated(judged),
+    ...askDirection(judged),
+    ...(noise === "none" ? withinNoise(judged) : slipThrough(judged)),
+  ];
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../error.js";
+import { faceAgainstMove } from "../measure/either-way.js";
 import type { Scope } from "../measure/scope.js";
 import { allowForNoise, showsChance } from "../noise/weigh.js";
 import type { Gate } from "../result.js";
@@ -35,14 +36,18 @@ function makeGate(name: string, rule: ResolvedRule, spot: Spot, decision: Decisi
 }
 
 /** The gates of one rule share one chance of a false alarm, by Bonferroni's correction. */
-function judgeRule(rule: ResolvedRule, spots: Map<string, Spot>, allowsNoise: boolean): Judged[] {
+function judgeRule(given: ResolvedRule, spots: Map<string, Spot>, allowsNoise: boolean): Judged[] {
   const rivals = once(
     () => new Set([...spots.values()].filter(({ scope, target }) => spots.size > 1 && showsChance(scope, target))),
   );
-  return [...spots].map(([name, spot]) => {
+  return [...spots].map(([name, place]) => {
+    const gauge = faceAgainstMove(given.gauge, place.scope);
+    const isTurned = gauge !== given.gauge;
+    const rule = isTurned ? { ...given, gauge } : given;
+    const spot = isTurned ? { ...place, target: { ...place.target, gauge } } : place;
     const weighNoise = once((): Noise => {
-      const tests = rivals().size + (rivals().has(spot) ? 0 : 1);
-      return { ...allowForNoise(spot.scope, spot.target, tests), tests };
+      const tests = rivals().size + (rivals().has(place) ? 0 : 1);
+      return { ...allowForNoise(spot.scope, spot.target, gauge.eitherWay ? 2 * tests : tests), tests };
     });
     const decision = decide(rule, spot, allowsNoise ? weighNoise : null);
     return { gate: makeGate(name, rule, spot, decision), rule, spot, decision, weighNoise };
