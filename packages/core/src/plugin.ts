@@ -71,6 +71,8 @@ export interface ComparedRows {
   /** How much each row weighs, and how many rows it stands for. `null` when all are 1. */
   weights: Float64Array | null;
   counts: Float64Array | null;
+  /** A number for each row's group, under `group-column`. */
+  groups?: Int32Array | null;
   /**
    * Each row's loss on each side, as a mean over the runs. `smooth` uses the scores where both sides have them (the
    * Brier score), which shows damage in fewer rows. Otherwise it is the plain loss.

@@ -51,11 +51,12 @@ async function readDescribing(base: Rows, head: Rows, exploring: Exploring): Pro
 export function shareRows(scope: Scope, gated: Gauge[], exploring: Exploring): ComparedRows {
   const { task, head } = scope;
   const base = scope.base!;
-  const { length, weights, counts } = head[0]!;
+  const { length, weights, counts, groups } = head[0]!;
   return {
     length,
     weights: weights?.slice() ?? null,
     counts: counts?.slice() ?? null,
+    groups: groups?.codes.slice() ?? null,
     losses(kind) {
       const isSmooth = kind === "smooth" && task.smoothLoss?.(base[0]!) && task.smoothLoss(head[0]!);
       const lossIn = (rows: Rows) => (isSmooth ? task.smoothLoss!(rows)! : task.loss(rows));

@@ -11,11 +11,14 @@ import {
 import { sentences } from "../wording.js";
 import { describeCuts } from "./conditions.js";
 import { type Feature, listFeatures, MIN_SEGMENT_ROWS } from "./features.js";
+import { groupsAgree } from "./groups.js";
 import { exceedsSeedEffect, type Impact, type Losses, measureImpact } from "./impact.js";
 import { type Cut, findSegment, keepRows, selectRows } from "./search.js";
 import { packRows } from "./sums.js";
 
 const MAX_SEGMENTS = 3;
+/** How many segments that rest on a few groups the search looks past. */
+const MAX_SET_ASIDE = 5;
 /** With fewer rows that got worse, no segment could stand out from chance. */
 const MIN_WORSE_ROWS = 6;
 const LIMITS = { searchedRows: 200_000, rows: 2_000_000, columns: 100 };
@@ -88,12 +91,18 @@ function findSegments(compared: ComparedRows, features: Feature[], kinds: Losses
   const findings: Finding[] = [];
   for (const losses of kinds) {
     const packed = packRows(losses, weights, counts);
-    while (findings.length < MAX_SEGMENTS) {
+    let setAside = 0;
+    while (findings.length < MAX_SEGMENTS && setAside < MAX_SET_ASIDE) {
       const segment = findSegment(features, packed, searched);
       if (!segment) break;
       const { cuts, confined } = segment;
       const members = cuts.reduce(selectRows, all);
       if (!confined && !exceedsSeedEffect(losses, weights, members)) break;
+      if (!groupsAgree(compared, losses, members, confined ? 0 : cuts.reduce((sum, { cost }) => sum + cost, 0))) {
+        searched = leaveOut(searched, members, length);
+        setAside++;
+        continue;
+      }
       const others = leaveOut(rest, members, length);
       const impact = measureImpact(compared, members, others);
       if (!impact) break;

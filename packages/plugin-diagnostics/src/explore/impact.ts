@@ -13,7 +13,7 @@ const SEED_EFFECT = 0.25;
 
 export type Losses = ReturnType<ComparedRows["losses"]>;
 
-type Sides = Pick<MetricResult, "title" | "better" | "base" | "head">;
+type Sides = Pick<MetricResult, "title" | "better" | "scale" | "base" | "head">;
 
 export interface Impact {
   /** The gated metrics in the segment and in the other rows. */
@@ -27,8 +27,8 @@ export interface Impact {
 /** A share of the base for a loss and for a score on a scale beyond 1, and otherwise the plain difference. */
 function measureDrop(sides: Sides | undefined): number {
   if (sides?.base == null || sides.head === null || sides.base === sides.head) return 0;
-  const { base, head, better } = sides;
-  return better === "lower" ? (head - base) / Math.abs(base) : (base - head) / Math.max(1, Math.abs(base));
+  const { base, head, better, scale = Math.max(1, Math.abs(base)) } = sides;
+  return better === "lower" ? (head - base) / Math.abs(base) : (base - head) / scale;
 }
 
 function isWeak(inside: Sides, outside: Sides | undefined, clearDrop: number): boolean {

@@ -13,7 +13,7 @@ import {
 } from "./sums.js";
 
 /** −ln of the chance of a false alarm that a search may have, before it is shared among the segments tried. */
-const NEEDED_SURPRISE = -Math.log(0.01);
+export const NEEDED_SURPRISE = -Math.log(0.01);
 /** The loss must grow this many times as much in a segment as outside it. */
 const CONTRAST = 3;
 /** A segment with a greater share of the rows says no more than that the model got worse. */
