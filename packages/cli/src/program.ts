@@ -138,14 +138,17 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
 
   const tolerance = program
     .command("tolerance")
+    .option("--write", "Put the gates into the config, by default predgate.yml, and keep its comments")
     .option("--config <path>", NAMED_CONFIG)
     .option("--name <name>", "The one evaluation of the config to use");
   addSettings(tolerance, FOR_COMPARISONS_ONLY)
     .description("Print a config whose tolerances cover the noise between retrainings")
     .argument("<files...>", "Three or more retrainings that differ only in their seed, or one file with --run-column")
-    .addHelpText("after", examples("tolerance seeds/*.csv --positive spam", "tolerance seeds.csv --run-column seed"))
+    .addHelpText("after", examples("tolerance seeds/*.csv --write", "tolerance seeds.csv --run-column seed"))
     .action(async (files, flags) => {
-      const config = await suggestTolerances(files, runOptions(flags)).finally(progress.clear);
+      const config = await suggestTolerances(files, { ...runOptions(flags), write: flags.write }).finally(
+        progress.clear,
+      );
       terminal.stdout.write(config.split("\n").map(printable).join("\n"));
     });
 

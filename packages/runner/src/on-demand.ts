@@ -2,7 +2,7 @@
 import type { Result } from "@predgate/core";
 import type { CheckOptions } from "./check/check.js";
 import type { InitOptions } from "./init/init.js";
-import type { RunOptions } from "./run-options.js";
+import type { ToleranceOptions } from "./tolerance/tolerance.js";
 
 /** `predgate check`: the working tree against a base commit, under that commit's rules. Bad input is in the result. */
 export async function check(options: CheckOptions = {}): Promise<Result> {
@@ -19,8 +19,8 @@ export async function init(file: string | undefined, options: InitOptions = {}):
 
 /**
  * `predgate tolerance`: from retrainings that differ only in their seed, the text of a config with a tolerance for each
- * gate. It throws an `InputError` on bad input.
+ * gate, or with `write` what was put into the config. It throws an `InputError` on bad input.
  */
-export async function suggestTolerances(files: string[], run: RunOptions = {}): Promise<string> {
+export async function suggestTolerances(files: string[], run: ToleranceOptions = {}): Promise<string> {
   return (await import("./tolerance/tolerance.js")).suggestTolerances(files, run);
 }

@@ -10,6 +10,8 @@ export interface TolerantRule {
   rule: Rule;
   /** The spreads that its tolerance comes from. It is empty for a rule that is kept as it was. */
   spreads: Spread[];
+  /** Its place among the settings' gates, if it is one of them. */
+  at?: number;
 }
 
 /** Past this many classes or slices, one rule with the widest tolerance stands for them all. */
@@ -46,7 +48,12 @@ function narrow({ min: _min, max: _max, ...rule }: Rule, spread: Spread): Tolera
  */
 export function tolerantRules(settings: Settings, spreads: Spread[]): TolerantRule[] {
   const { ofGates, slices } = planSlices(settings);
-  const own = (settings.gates ?? []).map((rule, at) => ({ rule, slice: ofGates[at], spreads: [] as Spread[] }));
+  const own = (settings.gates ?? []).map((rule, at) => ({
+    rule,
+    at: at as number | undefined,
+    slice: ofGates[at],
+    spreads: [] as Spread[],
+  }));
   const defaults: typeof own = [];
   for (const spread of spreads) {
     const { gate } = spread;
@@ -56,11 +63,11 @@ export function tolerantRules(settings: Settings, spreads: Spread[]): TolerantRu
     if (best > 0) all[scores.lastIndexOf(best)]!.spreads.push(spread);
     else {
       const rule = { metric: gate.metric!, ...(isScoped(gate) && { class: "*" }) };
-      defaults.push({ rule, slice: undefined, spreads: [spread] });
+      defaults.push({ rule, at: undefined, slice: undefined, spreads: [spread] });
     }
   }
-  return [...defaults, ...own].flatMap(({ rule, slice, spreads: covered }) => {
-    if (covered.length === 0) return { rule, spreads: [] };
+  return [...defaults, ...own].flatMap(({ rule, at, slice, spreads: covered }) => {
+    if (covered.length === 0) return { rule, at, spreads: [] };
     const widest = covered.reduce((most, { tolerance }) => Math.max(most, tolerance), 0);
     // Bins and months change with the rows, as does a rolling test set, and a gate on a value that is gone is an error.
     const parts = slice === undefined ? [] : slices.get(parseSlice(slice).column)!;
@@ -69,6 +76,7 @@ export function tolerantRules(settings: Settings, spreads: Spread[]): TolerantRu
     const tighter = listed.filter(({ tolerance, gate }) => tolerance > 0 && tolerance < widest && gate.class !== "*");
     const broad = {
       rule: { ...rule, tolerance: widest },
+      at,
       spreads: covered.filter((spread) => !tighter.includes(spread)),
     };
     return [broad, ...tighter.map((spread) => narrow(rule, spread))];

@@ -27,7 +27,7 @@ function describe(spreads: Spread[]): string {
   return `${spread}. A drop of up to ${tolerance} slips through.${others}`;
 }
 
-function introduction({ settings, seeds, copies }: Tolerances): string[] {
+function introduction({ seeds, copies }: Tolerances): string[] {
   const sentences = [
     `Tolerances from ${seeds} retrainings, each wide enough that a change of seed alone rarely fails it.`,
     "A real drop the size of a tolerance passes about half the time.",
@@ -35,9 +35,21 @@ function introduction({ settings, seeds, copies }: Tolerances): string[] {
   if (seeds < ENOUGH_SEEDS) sentences.push(`With ${ENOUGH_SEEDS} seeds they would be tighter.`);
   if (copies.length > 0)
     sentences.push(`Warning: the first seed's predictions are repeated in ${quoteList(copies)}. Did the seed change?`);
-  if (settings["run-column"] || (settings.noise ?? "none") !== "none")
-    sentences.push("They are for one run in each PR, so `noise` and `run-column` are left out.");
-  return sentences.flatMap(comment);
+  return sentences;
+}
+
+const allowsNoise = ({ noise = "none", "run-column": runs }: Settings): boolean => Boolean(runs) || noise !== "none";
+
+/** What `--write` says, where `saved` are the settings that the config now has. */
+export function describeWritten(tolerances: Tolerances, config: string, saved: Settings): string {
+  const lines = [
+    ...introduction(tolerances),
+    ...tolerances.rules.flatMap(({ spreads }) => (spreads.length > 0 ? `- ${describe(spreads)}` : [])),
+    `Wrote the gates to ${quote(config)}. They apply once that is merged.`,
+  ];
+  if (allowsNoise(saved)) lines.push("They are for one run in each PR, so remove `noise` and `run-column` from it.");
+  if (saved.reference === undefined) lines.push("Set `reference` too, so that tolerated drops cannot add up.");
+  return `${lines.join("\n")}\n`;
 }
 
 const SUGGEST_REFERENCE = [
@@ -57,5 +69,8 @@ export async function printTolerances(tolerances: Tolerances): Promise<string> {
     ...(settings.reference === undefined ? SUGGEST_REFERENCE : []),
   ];
   const body = name === undefined ? lines : ["evaluations:", `  ${await flowYaml(name)}:`, ...indent(indent(lines))];
-  return `${[...introduction(tolerances), ...body].join("\n")}\n`;
+  const leftOut = allowsNoise(settings)
+    ? ["They are for one run in each PR, so `noise` and `run-column` are left out."]
+    : [];
+  return `${[...[...introduction(tolerances), ...leftOut].flatMap(comment), ...body].join("\n")}\n`;
 }

@@ -86,6 +86,8 @@ async function checkSeeds([first, ...others]: AnySide[], options: EvaluationOpti
     plugins,
     noise: "none",
     maxDropped: 0,
+    maxRelabelled: 0,
+    damage: "off",
     explore: false,
     show: [],
   } satisfies EvaluationOptions;

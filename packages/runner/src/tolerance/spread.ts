@@ -1,5 +1,5 @@
 // How far each gated metric moves between retrainings, and the tolerance that this calls for.
-import { type EvaluationOptions, type Gate, stableSum } from "@predgate/core";
+import { type EvaluationOptions, type Gate, type GateRule, isInputError, stableSum } from "@predgate/core";
 import { metricGatesOnly, studentQuantile } from "@predgate/core/internal";
 import type { AnySide } from "../sides.js";
 
@@ -40,6 +40,30 @@ function measureSeeds([first, ...others]: AnySide[], options: EvaluationOptions)
     gate,
     values: values.filter((value) => typeof value === "number"),
   }));
+}
+
+/**
+ * The rules, with a gate on the scores if they have none. Scores move with every row, so they show a real drop in far
+ * fewer rows than labels do. Logits may be margins on any scale, of which only the order counts.
+ */
+export function withScoreGate([first, second]: AnySide[], options: EvaluationOptions): EvaluationOptions {
+  const { gates = [] } = options;
+  const { predictions: file } = first!;
+  const metrics = file.kind === "classes" && file.scores?.logits ? ["roc_auc", "brier"] : ["brier", "roc_auc"];
+  const isSettled = ({ metric, slice, min, max, tolerance }: GateRule): boolean =>
+    metrics.includes(metric) && slice === undefined && (tolerance !== undefined || (min ?? max) === undefined);
+  const hasValue = (metric: string): boolean => {
+    try {
+      const judged = metricGatesOnly(first!, second!, { ...options, noise: "none", gates: [...gates, { metric }] });
+      return judged.some(({ gate }) => gate.name === metric && typeof gate.head === "number");
+    } catch (error) {
+      // The task, or the plugins that are on, have no such metric.
+      if (isInputError(error)) return false;
+      throw error;
+    }
+  };
+  const metric = gates.some(isSettled) ? undefined : metrics.find(hasValue);
+  return metric ? { ...options, gates: [...gates, { metric }] } : options;
 }
 
 /**
