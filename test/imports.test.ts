@@ -8,6 +8,7 @@ const PLUGINS = PACKAGES.filter((name) => name.startsWith("plugin-"));
 const MAY_IMPORT = {
   core: [],
   "plugin-loss": ["core"],
+  "plugin-detection": ["core"],
   "plugin-diagnostics": ["core"],
   "plugin-multilabel": ["core"],
   "plugin-spans": ["core"],

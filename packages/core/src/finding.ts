@@ -27,6 +27,27 @@ export interface Chart {
   ranges?: { from: number; to: number; label: string }[];
 }
 
+export interface PictureBox {
+  /** Its left and top. */
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  label: string;
+  note?: string;
+  /** `truth` and `missed` are true boxes, and `right` and `wrong` are predicted ones. */
+  style: "truth" | "missed" | "right" | "wrong";
+}
+
+/** Boxes that the page draws to scale, in a frame of this size for each panel. */
+export interface Picture {
+  /** It follows the rule of `Finding.message`. */
+  title: string;
+  width: number;
+  height: number;
+  panels: { name: string; boxes: PictureBox[] }[];
+}
+
 /** Something worth telling the reader. It is data, never markup, and it never changes the exit code. */
 export interface Finding {
   code: string;
@@ -46,6 +67,7 @@ export interface Finding {
   data?: Record<string, unknown>;
   table?: FindingTable;
   chart?: Chart;
+  pictures?: Picture[];
   /** The plugin that made it. Set by the host. */
   plugin?: string;
 }

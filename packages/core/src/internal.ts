@@ -15,7 +15,6 @@ export { isUnchanged } from "./pairing/pair.js";
 export { type Prepared, prepare } from "./prepare.js";
 export { cellAt, take, takeColumn } from "./rows/column.js";
 export { namesMoment, namesResult, readsAsName } from "./rows/column-names.js";
-export { cellHasher } from "./rows/compare-cells.js";
 export { mix, mixNumber } from "./rows/hash.js";
 export { largest } from "./rows/largest.js";
 export { nameRow, type Rows } from "./rows/rows.js";

@@ -16,6 +16,10 @@ export interface MeasureColumn {
 export interface ReadOptions {
   /** The file of true labels, where they are not beside the predictions. */
   truth?: FileRef;
+  /** For rows that a task gathers in its own way: a table by id, with their slices, groups and weights. */
+  metadata?: FileRef;
+  /** The files that the task's `pathOptions` name, by option. */
+  optionFiles?: Record<string, FileRef>;
   labelColumn?: string;
   predictionColumn?: string;
   scoreColumn?: string;

@@ -1,11 +1,12 @@
 // Functions cannot pass between threads. This is what stands for a file's other columns on the way.
 import type { TaskDefinition } from "@predgate/core";
 import type { MoreColumns } from "@predgate/core/internal";
+import { openHeld } from "./formats/held.js";
 import { type OfferedColumns, readMore } from "./meaning/more.js";
 import { openSources } from "./meaning/rows.js";
 import { offerHashes } from "./meaning/unread.js";
 import type { RowOptions } from "./options.js";
-import { describeRoles, noMoreColumns } from "./tasks/open.js";
+import { describeRoles } from "./tasks/open.js";
 
 export type PortableColumns = Omit<OfferedColumns, "read" | "hashed">;
 
@@ -14,13 +15,13 @@ export const packColumns = ({ read: _, hashed: __, ...names }: MoreColumns): Por
 
 /** The files are opened again only if a column is asked for. */
 export function unpackColumns(
-  { rowsInFiles, hashedFiles, ...names }: PortableColumns,
+  { rowsInFiles, hashedFiles, held, ...names }: PortableColumns,
   file: { path: string; name: string },
   task: TaskDefinition | null,
   options: RowOptions,
 ): MoreColumns {
-  if (!rowsInFiles) return noMoreColumns(file.name, task!, hashedFiles);
-  const open = () => openSources(file, options, task ? describeRoles(task) : {});
+  const open = async (): ReturnType<typeof openSources> =>
+    held ? [openHeld(held)] : openSources(file, options, task ? describeRoles(task) : {});
   return {
     ...names,
     hashed: offerHashes(hashedFiles, rowsInFiles, async (at) => (await open())[at]!, options),

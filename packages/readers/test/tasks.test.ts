@@ -268,7 +268,7 @@ describe("gather", () => {
     [">1 a a\n>2\n", {}, /^`p`, line 2: too short.$/],
     [">1 a a\n>2 a\n", {}, /line 2: the prediction is missing/],
     [">1 a a\n>1 a a\n", {}, /line 2: the id `1` is repeated/],
-    [">1 a a\n", { slice: ["x"], weightColumn: "w" }, /no columns for `slice` and `weight-column`/],
+    [">1 a a\n", { slice: ["x"], weightColumn: "w" }, /`weight-column` names `w`.*`metadata`/],
   ])("refuses %j with %j", async (text, options, message) => {
     expect(await refusal(read(task, text, options))).toMatch(message);
   });

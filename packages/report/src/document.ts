@@ -1,4 +1,4 @@
-import type { Chart } from "@predgate/core";
+import type { Chart, Picture } from "@predgate/core";
 import type { Stretch } from "./marks.js";
 
 // A report before it has a format. Every string here is untrusted text in which backticks mark code.
@@ -103,6 +103,7 @@ export type Block =
   | Slider
   | Explorer
   | Figure
+  | { type: "pictures"; pictures: Picture[] }
   /** The one exception: `source` is shown as it is, so its maker escapes what it holds. */
   | { type: "yaml"; source: string };
 

@@ -39,7 +39,10 @@ const REFUSED: [opening: RegExp, message: string][] = [
   [/^\x80[\x02-\x05]/, `this is a Python pickle, which is never loaded because it can run code. ${SAVE}`],
   [/^(?:ARROW1|\x89HDF|ORC[^\w]|Obj\x01)/, `Arrow, HDF5, ORC and Avro files are not read. ${SAVE}`],
   [/^(?:\x28\xb5\x2f\xfd|BZh\d1AY|\xfd7zXZ)/, "only gzip is decompressed. Save the file plain, or with gzip."],
-  [/^\s*<(?:!doctype|html|\?xml)/i, `this is a web page or XML, perhaps from a failed download. ${SAVE}`],
+  [
+    /^\s*<(?:!doctype|html|\?xml)/i,
+    `this is a web page, perhaps from a failed download, or XML such as Pascal VOC, which is not read. ${SAVE}`,
+  ],
   [/^(?:```|\/\/|# ).*\r?\n[[\s]*\{\s*"/, "there is a comment or a code fence above the JSON. Remove it."],
   [/^(?:\s|%.*\n)*@relation\s/i, "this is an ARFF file, which is not read. Save the predictions as CSV."],
   [/\0/, `it holds zero bytes, so ${SAVE_AS_UTF8}`],

@@ -7,6 +7,7 @@ import { collect } from "../columns/collect.js";
 import { asText, type Collector, type ColumnInfo, type RoleColumn } from "../columns/column.js";
 import { NumberCollector } from "../columns/numbers.js";
 import { TextCollector } from "../columns/text.js";
+import type { HeldTable } from "../formats/held.js";
 import { type CellRanges, cellText, type RowSource } from "../formats/source.js";
 import { isMissing } from "../formats/words.js";
 import { LIMITS, pastLimit } from "../limits.js";
@@ -125,8 +126,9 @@ async function readColumns(source: RowSource, indexes: number[]): Promise<Map<nu
 export type RowsInFiles = Pick<Frame, "kept" | "truthRows" | "repeats">;
 
 export interface OfferedColumns extends MoreColumns {
-  /** Absent where a task has gathered the rows in its own way. */
-  rowsInFiles?: RowsInFiles;
+  rowsInFiles: RowsInFiles;
+  /** Where a task has gathered the rows in its own way, this stands for the files. */
+  held?: HeldTable;
   hashedFiles: HashedFile[];
 }
 

@@ -1,6 +1,6 @@
 // Says which columns are inputs, ignored or unread, and offers their hashes row for row with the predictions.
 import type { Column } from "@predgate/core";
-import { cellHasher, type HashedColumn, type HashedColumns, take } from "@predgate/core/internal";
+import { type HashedColumn, type HashedColumns, take } from "@predgate/core/internal";
 import { collect } from "../columns/collect.js";
 import { createHasher, type FileHashes, type Use, type Uses } from "../columns/hasher.js";
 import type { RowSource } from "../formats/source.js";
@@ -65,25 +65,6 @@ export function listRead(plan: Plan): ReadColumns {
   return read;
 }
 
-/** For a file that a task has gathered: the hashes of the roles that are only shown. */
-export function hashPacked(columns: [string, Column][], length: number, options: ReadOptions): HashedFile {
-  const file: HashedFile = {
-    unread: new Map(),
-    inputs: new Map(),
-    read: new Map(),
-    inJoint: [],
-    left: [],
-    planned: [],
-  };
-  for (const [name, column] of columns) {
-    const { input, unread } = findUses(file.read, options).of(name, { unread: true });
-    const addCell = cellHasher(column);
-    const hashes = new Int32Array(length).map((_, row) => addCell(0, row));
-    if (input || unread) file[input ? "inputs" : "unread"].set(input ?? name, { hashes, holds: "text" });
-  }
-  return file;
-}
-
 /** The hashes of one file's rows, for the rows of the predictions. An example's repeats count as a set. */
 function arrange(hashes: Int32Array, rows: RowsInFiles, file: number): Int32Array {
   const { kept, truthRows } = rows.repeats ?? rows;
@@ -142,19 +123,19 @@ async function completeHashes(
   return new Map([...known, ...hasher.finish().unread]);
 }
 
-/** `open` gives the predictions' file for 0, and the truth's for 1. Files that a task gathers need none. */
+/** `open` gives the predictions' file for 0, and the truth's for 1. */
 export function offerHashes(
   files: HashedFile[],
   rows: RowsInFiles,
-  open?: (file: number) => Promise<RowSource>,
-  options: ReadOptions = {},
+  open: (file: number) => Promise<RowSource>,
+  options: ReadOptions,
 ): HashedColumns {
   const joints = files.map(({ joint }) => new Map(joint && [["", { hashes: joint, holds: "text" as const }]]));
   return {
     read: files.flatMap(({ read }) => [...read.keys()]),
     joint: merge(joints, rows).get(""),
     async columns(wanted) {
-      const complete = files.map((file, at) => completeHashes(file, () => open!(at), options, wanted));
+      const complete = files.map((file, at) => completeHashes(file, () => open(at), options, wanted));
       return merge(await Promise.all(complete), rows);
     },
   };

@@ -1,5 +1,5 @@
 // Gives each role of a task its column.
-import { quote, quoteList, type TaskDefinition, type TaskRole } from "@predgate/core";
+import { quote, quoteList, type TaskDefinition, type TaskRole, type TaskSettings } from "@predgate/core";
 import { looseName } from "../formats/words.js";
 import { labelTest, readOpeningRows } from "../meaning/opening-rows.js";
 import { type Plan, spareColumns, takenColumns } from "../meaning/plan.js";
@@ -110,6 +110,8 @@ async function bothAreWide(output: Seeker, main: Plan, truth: Plan, options: Rea
 const byBeingAlone: Finder = ({ name, role }, plan, options) => {
   if (!isBuiltIn(name) || options.truth === undefined || (role.wide && plan.source.matrix)) return undefined;
   const free = freeColumns(plan, options);
+  // Beside the columns that another role has claimed, it is not the only one.
+  if (role.optional && plan.cells.size > 0) return undefined;
   return free.length === 1 ? free[0] : undefined;
 };
 
@@ -131,12 +133,20 @@ function listHolders(name: string, role: TaskRole, main: Plan, truth: Plan | und
 }
 
 /** The role that a column would fill by the task's own names. It lets a format tell a header from a title. */
-export function ownRoleFinder(task: TaskDefinition): (column: string) => string | undefined {
+export function ownRoleFinder(
+  task: TaskDefinition,
+  settings: TaskSettings = { options: {} },
+): (column: string) => string | undefined {
   const named = Object.entries(task.roles).flatMap(([name, { names = [] }]) =>
     names.map((column) => [looseName(column), name] as const),
   );
   const roles = new Map(named);
-  return (column) => roles.get(looseName(column));
+  // A row of data has numbers too, so a name such as `0.1` is no sign of a header.
+  const claimer = (column: string) =>
+    /\p{L}/u.test(column)
+      ? Object.keys(task.roles).find((name) => task.roles[name]!.claims?.(column, settings))
+      : undefined;
+  return (column) => roles.get(looseName(column)) ?? (claimer(column) && column);
 }
 
 /** The task's own names for the id serve unless the settings name one, or every file has a usual one. */
@@ -176,14 +186,20 @@ export async function claimColumns(
     }
     return false;
   }
-  /** Gives a role all the free columns of its file. */
+  /** Gives a role the columns that it claims, or else all the free columns of its file. */
   function tryWide({ name, role, plans: [plan] }: Seeker): boolean {
-    const indexes = role.wide && truth ? freeColumns(plan!, options) : [];
+    const claims = (index: number) => role.claims!(plan!.source.columns[index]!, reading.settings);
+    const indexes = role.claims
+      ? spareColumns(plan!).filter(claims)
+      : role.wide && truth
+        ? freeColumns(plan!, options)
+        : [];
     for (const index of indexes) requestWide(plan!, name, index);
     return indexes.length > 0;
   }
 
   seekers = seekers.filter((seeker) => !tryFinder(seeker, bySetting));
+  seekers = seekers.filter((seeker) => !(seeker.role.claims && tryWide(seeker)));
   const output = seekers.find(({ role }) => role.wide && role.of === "model");
   if (output && truth && (await bothAreWide(output, main, truth, options))) {
     seekers = seekers.filter((seeker) => !tryWide(seeker));

@@ -1,49 +1,48 @@
 // A file that a task reads in its own way, such as a token a line.
-import {
-  type Finding,
-  findRepeatedId,
-  type Gathering,
-  type Ids,
-  idAt,
-  quote,
-  quoteList,
-  type TaskDefinition,
-} from "@predgate/core";
-import type { RoleColumn } from "../columns/column.js";
+import { type Cell, type Finding, type Gathering, idAt, quote, quoteList, type TaskDefinition } from "@predgate/core";
+import type { Collector, Column, IdColumn } from "../columns/column.js";
 import { IdCollector } from "../columns/ids.js";
+import { type HeldTable, openHeld } from "../formats/held.js";
+import { openFile } from "../formats/open.js";
 import { LIMITS, pastLimit } from "../limits.js";
+import { findEmptyId, findRepeat } from "../meaning/ids.js";
+import { planColumns } from "../meaning/plan.js";
+import { type Rows, readRows } from "../meaning/rows.js";
 import type { ReadOptions } from "../options.js";
 import { errorAt, NO_ROWS, type Place } from "../place.js";
 import { inFile } from "./faults.js";
+import { joinMetadata } from "./metadata.js";
 import { RoleCollector, type RoleSettings } from "./role-collector.js";
 import { readRoleRows } from "./role-rows.js";
 import { type Opened, toTaskFile } from "./task-file.js";
 
-const COLUMN_OPTION = /^(?:(?:label|prediction|score|id|weight|split|count|run|group)Columns?|slice|measures)$/;
 const PROGRESS_ROWS = 2 ** 14;
+/** The key of the ids among the gathered columns. No role has it. */
+const IDS = "";
 
-export interface Gathered {
-  length: number;
-  ids?: Ids;
-  roles: Map<string, RoleColumn>;
-  findings: Finding[];
-}
-
-/** The settings in use that name a column. */
+/** The settings that name a column of the files themselves, and so need one of them to be a table. */
 function listColumnSettings(options: ReadOptions): string[] {
-  const given = Object.entries(options).filter(([key, value]) => {
-    if (!COLUMN_OPTION.test(key) || !value) return false;
-    return Object.keys(value).length > 0;
-  });
-  return given.map(([key]) => key.replace(/Columns?$/, "-column"));
+  const roles = (["label", "prediction", "id"] as const).filter((role) => options[`${role}Column`] !== undefined);
+  return [...roles, ...(options.idColumns?.length ? ["id"] : [])].map((role) => `${role}-column`);
 }
 
-function checkIds(ids: Ids, length: number, at: (row: number) => Place): void {
-  for (let row = 0; row < length; row++) {
-    if (ids.offsets[row] === ids.offsets[row + 1]) throw errorAt(at(row), "this row has no id, though others have.");
+const alreadyRead = (column: Column): Collector => ({ addCells() {}, addValues() {}, finish: () => column });
+
+/** Finds the slices, groups, weights and the like among the rows' further columns, as for any table. */
+async function describeGathered(gathered: Map<string, Column>, held: HeldTable, options: ReadOptions): Promise<Rows> {
+  const withoutIds = { ...options, idColumn: undefined, idColumns: [], ignoreLabel: undefined };
+  const plans = planColumns([openHeld(held)], withoutIds);
+  for (const [role, column] of gathered) {
+    plans[0].cells.set(role, { index: held.columns.size, collector: () => alreadyRead(column) });
   }
-  const repeat = findRepeatedId(ids);
-  if (repeat) throw errorAt(at(repeat[1]), `the id ${quote(idAt(ids, repeat[1]))} is repeated. Remove one row.`);
+  const rows = await readRows(plans, withoutIds);
+  const ids = rows.frame.cells.get(IDS) as IdColumn | undefined;
+  rows.frame.cells.delete(IDS);
+  const empty = ids ? findEmptyId(ids.ids) : -1;
+  if (empty >= 0) throw errorAt(ids!.at(empty), "this row has no id, though others have.");
+  const [, repeat] = (ids && findRepeat(ids.ids, rows.frame)) ?? [];
+  if (repeat) throw errorAt(ids!.at(repeat), `the id ${quote(idAt(ids!.ids, repeat))} is repeated. Remove one row.`);
+  return { ...rows, common: { ...rows.common, ids: ids?.ids }, more: Object.assign(rows.more, { held }) };
 }
 
 /** Lets the task read the files. It gives nothing where the task takes them for ordinary tables. */
@@ -52,41 +51,53 @@ export async function gatherRows(
   [main, truth]: [Opened, Opened?],
   options: ReadOptions,
   reading: RoleSettings,
-): Promise<Gathered | undefined> {
+): Promise<Rows | undefined> {
   const file = main.name;
   const lines: (number | undefined)[] = [];
   const at = (row: number): Place => ({ file, line: lines[row], row: row + 1 });
   const inTruth = (row: number): Place => ({ file: truth!.name, row: row + 1 });
   const roles = Object.entries(task.roles).map(([name, role]) => {
     const origin = { name, at: truth && role.of === "test-set" ? inTruth : at };
-    return { name, collector: new RoleCollector(origin, role, reading), isGiven: !role.optional };
+    // What is only shown is also a further column, so that a change in it is seen.
+    const isShown = role.of === "context" && Boolean(role.names?.length);
+    return { name, collector: new RoleCollector(origin, role, reading), isGiven: !role.optional, isShown };
   });
   const ids = new IdCollector({ name: "id", at });
   let hasIds = false;
+  const further = new Map<string, Cell[]>();
   const findings: Finding[] = [];
 
-  const add: Gathering["add"] = (cells, { id, line, parsed }) => {
+  function keep(column: string, cell: Cell): void {
+    if (!further.has(column)) further.set(column, []);
+    further.get(column)![lines.length - 1] = cell;
+  }
+  const add: Gathering["add"] = (cells, { id, line, parsed, columns }) => {
     if (lines.push(line) > LIMITS.rows) throw pastLimit("rows", { file, line });
     for (const role of roles) {
       role.isGiven ||= cells[role.name] !== undefined;
       role.collector.add(cells[role.name] ?? null, parsed ? "parsed" : "typed");
+      if (role.isShown && cells[role.name] !== undefined) keep(role.name, cells[role.name]!);
     }
+    for (const name in columns) keep(name, columns[name]!);
     hasIds ||= id !== undefined;
     ids.addValues([id], 1);
     if (lines.length % PROGRESS_ROWS === 0) options.onProgress?.({ name: file, rows: lines.length });
   };
   /** The settings that a table among the files has met. */
-  const met = new Set<string>();
+  const met = new Set<string>(options.metadata ? ["id-column"] : []);
   const offer = (opened: Opened) =>
     toTaskFile(opened, options, (table, role) => {
       met.add("id-column").add(`${role}-column`);
       return readRoleRows(table, task, role, options, reading);
     });
+  const named: Gathering["named"] = {};
+  for (const [option, path] of Object.entries(options.optionFiles ?? {})) named[option] = offer(await openFile(path));
   const files: Gathering = {
     predictions: offer(main),
     truth: truth && offer(truth),
-    named: {},
+    named,
     settings: reading.settings,
+    runColumn: options.runColumn,
     add,
     note: (finding) => void findings.push(finding),
   };
@@ -100,13 +111,15 @@ export async function gatherRows(
     throw errorAt({ file }, message);
   }
   if (lines.length === 0) throw errorAt({ file }, NO_ROWS);
-  const packedIds = hasIds ? ids.finish().ids : undefined;
-  if (packedIds) checkIds(packedIds, lines.length, at);
   const given = roles.filter(({ isGiven }) => isGiven);
-  return {
-    length: lines.length,
-    ids: packedIds,
-    roles: new Map(given.map(({ name, collector }) => [name, collector.finish()])),
-    findings,
-  };
+  const gathered = new Map<string, Column>(given.map(({ name, collector }) => [name, collector.finish()]));
+  const idColumn = hasIds ? ids.finish() : undefined;
+  if (idColumn) gathered.set(IDS, idColumn);
+  let held: HeldTable = { name: (truth ?? main).name, length: lines.length, columns: further };
+  if (options.metadata) {
+    const names = idColumn && lines.map((_, row) => idAt(idColumn.ids, row));
+    held = await joinMetadata(held, names, options.metadata, options);
+  }
+  const rows = await describeGathered(gathered, held, options);
+  return { ...rows, common: { ...rows.common, source: file, findings: [...findings, ...rows.common.findings] } };
 }

@@ -3,9 +3,7 @@ import { type MoreColumns, taskRows } from "@predgate/core/internal";
 import type { RoleColumn } from "../columns/column.js";
 import { openFile } from "../formats/open.js";
 import { missingFinding } from "../meaning/missing-predictions.js";
-import type { OfferedColumns } from "../meaning/more.js";
-import { type OwnColumns, openRows } from "../meaning/rows.js";
-import { type HashedFile, hashPacked, listInputs, offerHashes } from "../meaning/unread.js";
+import { type OwnColumns, openRows, type Rows } from "../meaning/rows.js";
 import type { FileRef, RowOptions } from "../options.js";
 import { errorAt } from "../place.js";
 import { claimColumns, ownRoleFinder } from "./claim.js";
@@ -21,43 +19,36 @@ interface ReadRows {
   more: MoreColumns;
 }
 
-export function noMoreColumns(file: string, task: TaskDefinition, hashedFiles: HashedFile[]): OfferedColumns {
-  return {
-    unread: [],
-    hashedFiles,
-    hashed: offerHashes(hashedFiles, {}),
-    async read(names) {
-      if (names.length === 0) return {};
-      const message =
-        `the task ${quote(task.id)} reads this file in a layout of its own, which has no column ` +
-        `${quote(names[0]!)}. Remove that from the settings, or save the rows as JSON Lines.`;
-      throw errorAt({ file }, message);
-    },
-  };
-}
-
 /** What tells a task's columns, so that its files can be opened. */
-export function describeRoles(task: TaskDefinition): Pick<OwnColumns, "roleOf" | "names"> {
+export function describeRoles(
+  task: TaskDefinition,
+  settings: TaskSettings = { options: {} },
+): Pick<OwnColumns, "roleOf" | "names"> {
   return {
-    roleOf: ownRoleFinder(task),
+    roleOf: ownRoleFinder(task, settings),
     names: Object.values(task.roles).flatMap(({ names = [] }) => names.filter((name) => name.includes("."))),
   };
 }
 
-async function readTable(file: FileRef, task: TaskDefinition, options: RowOptions, reading: RoleSettings) {
-  const { frame, common, more, plans } = await openRows(file, options, {
-    ...describeRoles(task),
+function openTable(file: FileRef, task: TaskDefinition, options: RowOptions, reading: RoleSettings): Promise<Rows> {
+  return openRows(file, options, {
+    ...describeRoles(task, reading.settings),
     claim: (main, truth) => claimColumns(task, [main, truth], options, reading),
   });
-  const roles = joinWide(frame.cells, task.roles, reading.missingIsWrong);
-  for (const plan of plans) if (plan) releaseWide(plan, roles);
-  const columns = { ...common.columns };
-  for (const [role, column] of frame.cells) {
-    if (column.kind !== "cells") continue;
-    roles.set(role, column);
-    columns[role] = column.name;
-  }
-  return { common: { ...common, columns }, roles, more };
+}
+
+async function openAnyLayout(
+  file: FileRef,
+  task: TaskDefinition,
+  options: RowOptions,
+  reading: RoleSettings,
+): Promise<Rows> {
+  if (!task.gather) return openTable(file, task, options, reading);
+  const main = await openFile(file);
+  const truth = options.truth === undefined ? undefined : await openFile(options.truth);
+  return (
+    (await gatherRows(task, [main, truth], options, reading)) ?? openTable(main, task, { ...options, truth }, reading)
+  );
 }
 
 async function readRows(
@@ -66,25 +57,16 @@ async function readRows(
   options: RowOptions,
   reading: RoleSettings,
 ): Promise<ReadRows> {
-  if (!task.gather) return readTable(file, task, options, reading);
-  const main = await openFile(file);
-  const truth = options.truth === undefined ? undefined : await openFile(options.truth);
-  const gathered = await gatherRows(task, [main, truth], options, reading);
-  if (!gathered) return readTable(main, task, { ...options, truth }, reading);
-  const { roles, ...rest } = gathered;
-  const shown = [...roles].filter(([name]) => task.roles[name]!.of === "context");
-  const hashed = [
-    hashPacked(
-      shown.map(([name, { packed }]) => [name, packed]),
-      rest.length,
-      options,
-    ),
-  ];
-  return {
-    common: { ...rest, source: main.name, slices: {}, columns: {}, inputs: listInputs(hashed, {}) },
-    roles,
-    more: noMoreColumns(main.name, task, hashed),
-  };
+  const { frame, common, more, plans } = await openAnyLayout(file, task, options, reading);
+  const roles = joinWide(frame.cells, task.roles, reading.missingIsWrong);
+  for (const plan of plans) if (plan) releaseWide(plan, roles);
+  const columns = { ...common.columns };
+  for (const [role, column] of frame.cells) {
+    if (column.kind !== "cells") continue;
+    roles.set(role, column);
+    if (!("held" in more)) columns[role] = column.name;
+  }
+  return { common: { ...common, columns }, roles, more };
 }
 
 /** 1 for each row that is missing from any role. */
@@ -127,9 +109,10 @@ function arrangeCells(
 export async function openTaskPredictions(
   file: FileRef,
   task: TaskDefinition,
-  settings: TaskSettings,
+  given: TaskSettings,
   options: RowOptions = {},
 ): Promise<{ predictions: TaskPredictions; more: MoreColumns }> {
+  const settings = { ...given, threshold: given.threshold ?? task.threshold };
   const rows = await readRows(file, task, options, { settings, missingIsWrong: options.missingPrediction === "wrong" });
   const missing = mergeMissing(rows.roles);
   const cells = await inFile(rows.common.source, () => arrangeCells(task, rows, missing, settings));

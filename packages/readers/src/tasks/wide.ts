@@ -54,6 +54,7 @@ function packFields(fields: NumberColumn[], role: TaskRole, missingIsWrong: bool
     const values = vectors[0]!;
     if (seen.has(name)) throw errorAt({ file: at(0).file }, `two columns are called ${quote(name)}. Rename one.`);
     seen.add(name);
+    if (vectors.length > 1) throw errorAt(at(0), "this is a list. The column needs one number for each row.");
     if (fault && fault.row >= 0) throw errorAt(at(fault.row), fault.message);
     for (let row = 0; row < values.length; row++) {
       if (Number.isFinite(values[row])) continue;
@@ -94,7 +95,7 @@ export function joinWide(
 
   const joined = new Map<string, RoleColumn>();
   for (const { name, role, fields } of wide) {
-    const labels = fields.filter(isLabel);
+    const labels = role.claims ? fields : fields.filter(isLabel);
     if (labels.length > 0) joined.set(name, packFields(labels, role, missingIsWrong));
     else if (!role.optional) {
       const message = `no column holds the ${name}, as lists or as numbers. Name it with \`${name}-column\`.`;

@@ -8,6 +8,7 @@ import { printable } from "../spans.js";
 import { COPY_SCRIPT, copyableToHtml } from "./copy.js";
 import { EXPLORER_SCRIPT, explorerToHtml } from "./explorer.js";
 import { badge, inline, omissionToHtml } from "./inline.js";
+import { PICTURE_STYLE, picturesToHtml } from "./pictures.js";
 import { SLIDER_SCRIPT, sliderToHtml } from "./slider.js";
 import { STYLE } from "./style.js";
 import { tableToHtml } from "./table.js";
@@ -55,6 +56,8 @@ async function blockToHtml(block: Block): Promise<string> {
       const { chartToHtml } = await import("./chart.js");
       return chartToHtml(block);
     }
+    case "pictures":
+      return picturesToHtml(block.pictures);
     case "slider":
       return sliderToHtml(block);
     case "explorer":
@@ -93,5 +96,5 @@ ${body}
 
 export async function drawPage(result: Result): Promise<string> {
   const blocks = compose(result, "page");
-  return wrapInPage(blocks[0].text, await blocksToHtml(blocks));
+  return wrapInPage(blocks[0].text, await blocksToHtml(blocks), PICTURE_STYLE);
 }

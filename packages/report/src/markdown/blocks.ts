@@ -62,6 +62,7 @@ function blockToMarkdown(block: Block): string {
       return withOmission(tableToMarkdown(block), block.omitted);
     case "yaml":
       return `\`\`\`yaml\n${block.source}\n\`\`\``;
+    case "pictures":
     case "slider":
     case "explorer":
       return "";

@@ -51,10 +51,12 @@ function showsChart(finding: Finding, view: View): boolean {
 }
 
 function evidence(finding: Finding, view: View): Block[] {
-  const { table, chart } = finding;
+  const { table, chart, pictures } = finding;
   const maxRows = isBrief(view) ? OPEN_ROWS * 2 : view.maxRows;
-  const tables = table ? findingTable(table, maxRows) : [];
-  return chart && showsChart(finding, view) ? [...tables, { type: "chart", chart }] : tables;
+  const blocks: Block[] = table ? findingTable(table, maxRows) : [];
+  if (chart && showsChart(finding, view)) blocks.push({ type: "chart", chart });
+  if (pictures?.length && view.format === "page") blocks.push({ type: "pictures", pictures });
+  return blocks;
 }
 
 const sentence = (text: string) => (/[.!?:]$/.test(text) ? text : `${text}.`);

@@ -49,6 +49,7 @@ function blockToLines(block: Block, colors: Colors, width: number): string[] {
       return body ? [...toLines(messagePieces(block.title, colors, colors.bold)), body] : [];
     }
     case "chart":
+    case "pictures":
     case "slider":
     case "explorer":
       return [];

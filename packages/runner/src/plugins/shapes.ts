@@ -83,6 +83,22 @@ const chart = z.object({
   ranges: z.optional(z.array(z.object({ from: z.number(), to: z.number(), label: z.string() }))),
 });
 
+const frame = { width: z.number(), height: z.number() };
+const style = z.enum(["truth", "missed", "right", "wrong"]);
+const box = z.object({
+  ...frame,
+  x: z.number(),
+  y: z.number(),
+  label: z.string(),
+  note: z.optional(z.string()),
+  style,
+});
+const picture = z.object({
+  ...frame,
+  title: z.string(),
+  panels: z.array(z.object({ name: z.string(), boxes: z.array(box) })),
+});
+
 export const findingsSchema = z.array(
   z.object({
     code: z.string(),
@@ -96,5 +112,6 @@ export const findingsSchema = z.array(
       z.object({ columns: z.array(z.string()), rows: z.array(z.array(z.union([z.string(), z.number(), z.null()]))) }),
     ),
     chart: z.optional(chart),
+    pictures: z.optional(z.array(picture)),
   }),
 );

@@ -18,6 +18,7 @@ const PACKAGES: Package[] = [
   { name: "@predgate/plugin-loss", tasks: [], load: async () => ({ default: loss }), isAlwaysOn: true },
   { name: DIAGNOSTICS, tasks: [], load: async () => ({ default: diagnostics }), isAlwaysOn: true },
   { name: "@predgate/plugin-harnesses", tasks: [], load: () => import("@predgate/plugin-harnesses") },
+  { name: "@predgate/plugin-detection", tasks: ["detection"], load: () => import("@predgate/plugin-detection") },
   { name: "@predgate/plugin-retrieval", tasks: ["retrieval"], load: () => import("@predgate/plugin-retrieval") },
   { name: "@predgate/plugin-spans", tasks: ["spans"], load: () => import("@predgate/plugin-spans") },
   {

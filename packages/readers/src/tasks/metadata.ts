@@ -1,0 +1,59 @@
+// The setting `metadata`: a table that says more of each row that a task has gathered.
+import { type Cell, formatCount, plural, quote } from "@predgate/core";
+import { asText } from "../columns/column.js";
+import type { HeldTable } from "../formats/held.js";
+import { openFile } from "../formats/open.js";
+import { listColumnNames, looksLikeId } from "../meaning/roles.js";
+import type { FileRef, ReadOptions } from "../options.js";
+import { errorAt } from "../place.js";
+import { openTaskTable } from "./task-table.js";
+
+const stemOf = (key: string): string => key.replace(/^.*[\\/]|\.[a-z]\w*$/gi, "");
+
+/** Finds each id's line. A table may name files where the ids are their stems, or the reverse. */
+function indexLines(lines: Cell[][], key: number, file: string): (id: string) => Cell[] | undefined {
+  const byId = new Map<string, Cell[]>();
+  const byStem = new Map<string, Cell[] | undefined>();
+  for (const line of lines) {
+    const id = asText(line[key]);
+    if (byId.has(id)) throw errorAt({ file }, `the id ${quote(id)} is repeated. Keep one line for each id.`);
+    byId.set(id, line);
+    byStem.set(stemOf(id), byStem.has(stemOf(id)) ? undefined : line);
+  }
+  return (id) => byId.get(id) ?? byStem.get(id) ?? byStem.get(stemOf(id));
+}
+
+/** The rows' columns with those of the table, which may have further lines. Rows with no ids are joined by position. */
+export async function joinMetadata(
+  held: HeldTable,
+  ids: string[] | undefined,
+  metadata: FileRef,
+  options: ReadOptions,
+): Promise<HeldTable> {
+  const opened = await openFile(metadata);
+  const file = opened.name;
+  const table = await openTaskTable(opened, ["id", "sample_weight", ...listColumnNames(options)], {});
+  const lines: Cell[][] = [];
+  await table.each(table.columns, (cells) => void lines.push(cells));
+
+  let found = lines;
+  let key: string | undefined;
+  if (ids) {
+    const [first = ""] = table.columns;
+    key = table.find([options.idColumn ?? "id"]) ?? (looksLikeId(first) ? first : table.find(["file_name"])) ?? first;
+    const findLine = indexLines(lines, table.columns.indexOf(key), file);
+    found = ids.map((id, row) => {
+      const line = findLine(asText(held.columns.get(key!)?.[row] ?? id));
+      if (line) return line;
+      throw errorAt(
+        { file, column: key },
+        `no line has the id ${quote(id)}. Add one, or name the ids with \`id-column\`.`,
+      );
+    });
+  } else if (lines.length !== held.length) {
+    const sizes = `it has ${plural(lines.length, "row")}, and the test set ${formatCount(held.length)}`;
+    throw errorAt({ file }, `${sizes}. Rows with no ids are joined by position, so the lengths must be equal.`);
+  }
+  const added = table.columns.map((name, index) => [name, found.map((line) => line[index]!)] as const);
+  return { ...held, name: file, columns: new Map([...held.columns, ...added.filter(([name]) => name !== key)]) };
+}
