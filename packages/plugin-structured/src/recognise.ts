@@ -1,27 +1,29 @@
 // Tells `init` which files hold tool calls or extracted JSON.
-import type { FileGlance, Glance, Recognition } from "@predgate/core";
+import type { Glance, Recognition } from "@predgate/core";
 import { hasArguments, isCall, listItems } from "./calls/cells.js";
 import { CALL_NAMES, TRUE_CALL_NAMES } from "./columns.js";
 import { isObject, readJson } from "./json.js";
 
-/** Other tasks keep objects in their cells too: SQuAD's answers, entities with offsets, and boxes. */
-const KEYS_OF_OTHER_TASKS = [["answer_start"], ["start", "end"], ["bbox"], ["boxes"]];
+const isFlag = (value: unknown): boolean => value === 0 || value === 1 || typeof value === "boolean";
+
+/** Other tasks keep objects in their cells too: SQuAD's answers, entities with offsets, and labels with scores. */
+function isOfAnotherTask(object: Record<string, unknown>): boolean {
+  const hasOffsets = typeof object.start === "number" && typeof object.end === "number";
+  const isLabel = Object.keys(object).every((key) => key === "label" || key === "score");
+  return "answer_start" in object || hasOffsets || isLabel;
+}
 
 function isRecord(json: object | undefined): boolean {
   const objects = [json].flat().filter(isObject);
-  const isOthers = (object: object): boolean => KEYS_OF_OTHER_TASKS.some((keys) => keys.every((key) => key in object));
-  return objects.length > 0 && !objects.some(isOthers);
+  return objects.length > 0 && !objects.some(isOfAnotherTask);
 }
 
-/** The cells as they were written, since only strict JSON counts. */
-function cellsOf(file: FileGlance, names: string[], role: "label" | "prediction"): unknown[] {
-  const column = file.find(names, role);
-  return column === undefined ? [] : file.rows.map((row) => row[column]);
-}
+/** A mapping from each label to 0 or 1 is a set of labels. */
+const holdsOnlyFlags = (json: object | undefined): boolean => isObject(json) && Object.values(json).every(isFlag);
 
 export function recogniseStructured({ predictions, truth = predictions }: Glance): Recognition | undefined {
-  const truths = cellsOf(truth, TRUE_CALL_NAMES, "label");
-  const outputs = cellsOf(predictions, CALL_NAMES, "prediction");
+  const truths = truth.cells(TRUE_CALL_NAMES, "label");
+  const outputs = predictions.cells(CALL_NAMES, "prediction");
   const items = truths.flatMap((cell) => listItems(cell) ?? [cell]);
   const calls = items.filter(isCall);
   // A record with a `name` is no call, unless it has arguments too.
@@ -31,6 +33,7 @@ export function recogniseStructured({ predictions, truth = predictions }: Glance
   const records = truths.map(readJson);
   const isEmpty = (json: object | undefined): boolean => json !== undefined && Object.keys(json).length === 0;
   const filled = records.filter((json) => !isEmpty(json));
+  if (filled.every(holdsOnlyFlags) && !predictions.find(["output", "response"])) return undefined;
   const isExtraction = 2 * filled.filter(isRecord).length > filled.length && outputs.map(readJson).some(isRecord);
   return isExtraction ? { kind: "extracted JSON", settings: { task: "fields" } } : undefined;
 }

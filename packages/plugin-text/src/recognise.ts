@@ -60,8 +60,11 @@ function findTable({ predictions, truth = predictions }: Glance, isNamed: boolea
   const hasOtherOutput =
     !predictions.find(["output", "prediction"]) && predictions.find([], "prediction") !== undefined;
   if (!truth.find(REFERENCE_NAMES) || has("premise", "label", "labels", "question") || hasOtherOutput) return undefined;
-  if (!predictions.find(TRANSCRIPT_NAMES) || !isProse(predictions.cells(TRANSCRIPT_NAMES).map(String)))
-    return undefined;
+  const outputs = predictions.cells(TRANSCRIPT_NAMES);
+  const areTexts = outputs.every((cell) => cell === null || typeof cell === "string");
+  // Commands and single words are no prose, so there the names alone must tell.
+  const isNamedSo = has(...ID_NAMES) || (has("reference") && has("hypothesis"));
+  if (outputs.length === 0 || !areTexts || !(isNamedSo || isProse(outputs.map(String)))) return undefined;
   if (has("translation") || (has(...SOURCE_NAMES) && has("hypothesis")))
     return { kind, task: "translations", references };
   if (has("transcript", "pred_text", ...ID_NAMES)) return { kind, task: "transcripts", references };

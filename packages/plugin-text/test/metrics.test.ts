@@ -56,6 +56,22 @@ test("the edits are as few as the plain table gives, and turn the reference into
   fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
+test("a long stretch that moves is found, however far the best way strays from the diagonal", () => {
+  const random = seededRandom(8);
+  for (const moved of [20, 63, 64, 65, 66, 130, 300]) {
+    const said = Array.from({ length: 700 }, () => Math.floor(30 * random()));
+    const heard = [...said.slice(moved), ...said.slice(0, moved - 10)];
+    for (const pair of [
+      [said, heard],
+      [heard, said],
+    ]) {
+      let edits = 0;
+      findEdits(...pair, () => edits++);
+      expect([edits, editDistance(...pair)]).toEqual(new Array(2).fill(plainDistance(...pair)));
+    }
+  }
+});
+
 test("a long transcript of distinct words has exactly the errors that were put into it", () => {
   const random = seededRandom(5);
   const said = Array.from({ length: 5000 }, (_, at) => `w${at}`);

@@ -36,6 +36,34 @@ test.each([
   ["retrieval", { "p.jsonl": lines([{ id: 1, relevant: ["a"], retrieved: ["b", "a"] }]) }],
   ["answers", { "p.jsonl": lines([{ id: 1, answers: ["Paris"], prediction: "paris" }]) }],
   ["answers", { "p.csv": "expected,output\nin Paris,Paris\nin Rome,Milan\n" }],
+  [
+    "fields",
+    { "p.jsonl": lines([{ expected: { name: "Ann", start: "May", end: "June" }, response: '{"name": "Ann"}' }]) },
+  ],
+  ["fields", { "p.jsonl": lines([{ label: [{ name: "cup", price: 2 }], prediction: [{ name: "cup" }] }]) }],
+  ["tool-calls", { "p.jsonl": lines([{ expected: [{ name: "ping", arguments: {} }], output: null }]) }],
+  ["transcripts", { "p.csv": "reference,hypothesis\nyes,yes\nno,go\n" }],
+  [
+    "transcripts",
+    { "p.json": lines([1, 2].map((n) => ({ audio_filepath: `${n}.wav`, text: "go", pred_text: "no" }))) },
+  ],
+  [
+    "transcripts",
+    { "p.txt": "u2 open the door\nu1\n", "t.txt": "u1 lock the gate\nu2 open the door\n" },
+    { truth: "t.txt" },
+  ],
+  ["transcripts", { "p.trn": "look the gate (U1)\n", "t.trn": "lock the gate (u1)\n" }, { truth: "t.trn" }],
+  ["translations", { "p.jsonl": lines([{ reference: "It is raining today.", translation: "It will rain today." }]) }],
+  ["translations", { "p.en": "Well, it rains today.\n", "t.en": "Well, it is raining.\n" }, { truth: "t.en" }],
+  ["translations", { "p.ja": "今日は雨が降ります。\n", "t.ja": "今日は雨が降るでしょう。\n" }, { truth: "t.ja" }],
+  [
+    "binary",
+    {
+      "p.csv":
+        "premise,hypothesis,label,prediction\nit rains today,the street is wet,1,1\nit snows,the sun is out,0,1\n",
+    },
+  ],
+  ["multilabel", { "p.jsonl": lines([{ label: { a: 1, b: 1 }, prediction: { a: 0.9, b: 0.2 } }]) }],
   ["multilabel", { "p.csv": "label,prediction\n\"['a', 'b']\",['a']\n[],[]\n" }],
   ["multilabel", { "p.csv": "label,prediction\na;b,a\nb,b\na,a\n" }],
   ["multilabel", { "p.csv": "a,b\n0.9,0.2\n0.1,0.1\n", "t.csv": "a,b\n1,1\n0,0\n" }, { truth: "t.csv" }],

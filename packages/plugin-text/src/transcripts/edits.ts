@@ -3,9 +3,20 @@
 // integers a column: the lines where the distance rises on the way down, and those where it falls.
 
 const BAND = 32;
+const FIRST_SLACK = 64;
 
 /** For each symbol, the lines of the current band that hold it. A symbol is a code point, or a word's number. */
 let linesWith: Int32Array | undefined;
+
+/**
+ * Only the diagonals between the table's corners, and `slack` more on either side, are worked out (Ukkonen, 1985).
+ * A way that strays further costs more than twice the slack, on top of the difference in length.
+ */
+interface Table {
+  said: number[];
+  heard: number[];
+  slack: number;
+}
 
 interface Band {
   rises: Int32Array;
@@ -16,17 +27,20 @@ interface Band {
  * Works out the band that starts at `top`. `steps` holds the change from each column to the next along the line above
  * it, and is left holding that along its last line. `kept` receives the band's columns from the position `offset`.
  */
-function crossBand(said: number[], heard: number[], top: number, steps: Int8Array, kept?: Band, offset = 0): void {
+function crossBand({ said, heard, slack }: Table, top: number, steps: Int8Array, kept?: Band, offset = 0): void {
+  const longer = heard.length - said.length;
+  const from = Math.max(0, top + Math.min(0, longer) - slack);
+  const to = Math.min(heard.length, top + BAND + Math.max(0, longer) + slack);
   linesWith ??= new Int32Array(0x110000);
-  const table = linesWith;
+  const lines = linesWith;
   const last = Math.min(BAND, said.length - top) - 1;
-  for (let line = 0; line <= last; line++) table[said[top + line]!]! |= 1 << line;
+  for (let line = 0; line <= last; line++) lines[said[top + line]!]! |= 1 << line;
   let rises = -1;
   let falls = 0;
-  for (let column = 0; column < heard.length; column++) {
+  for (let column = from; column < to; column++) {
     const step = steps[column]!;
     const fallsAbove = step >>> 31;
-    const matches = table[heard[column]!]!;
+    const matches = lines[heard[column]!]!;
     const down = matches | falls;
     const starts = matches | fallsAbove;
     const across = ((((starts & rises) + rises) | 0) ^ rises) | starts;
@@ -40,7 +54,7 @@ function crossBand(said: number[], heard: number[], top: number, steps: Int8Arra
     kept.rises[offset + column] = rises;
     kept.falls[offset + column] = falls;
   }
-  for (let line = 0; line <= last; line++) table[said[top + line]!] = 0;
+  for (let line = 0; line <= last; line++) lines[said[top + line]!] = 0;
 }
 
 export function countSharedStart<T>(said: T[], heard: T[]): number {
@@ -58,13 +72,22 @@ export function withoutSharedEnds<T>(said: T[], heard: T[]): [T[], T[]] {
   return [said.slice(start, said.length - end), heard.slice(start, heard.length - end)];
 }
 
+/** The slack that holds every way of so many edits, with a column to spare on either side. */
+const slackFor = (said: number[], heard: number[], edits: number): number =>
+  ((edits - Math.abs(heard.length - said.length)) >> 1) + 2;
+
 /** The fewest symbols to insert, delete or replace to turn one list into the other. */
 export function editDistance(said: number[], heard: number[]): number {
-  const steps = new Int8Array(heard.length).fill(1);
-  for (let top = 0; top < said.length; top += BAND) crossBand(said, heard, top, steps);
-  let distance = said.length;
-  for (let column = 0; column < steps.length; column++) distance += steps[column]!;
-  return distance;
+  for (let slack = FIRST_SLACK; ; ) {
+    const table = { said, heard, slack };
+    const steps = new Int8Array(heard.length).fill(1);
+    for (let top = 0; top < said.length; top += BAND) crossBand(table, top, steps);
+    let distance = said.length;
+    for (let column = 0; column < steps.length; column++) distance += steps[column]!;
+    const needed = slackFor(said, heard, distance);
+    if (needed <= slack) return distance;
+    slack = Math.min(needed, 4 * slack);
+  }
 }
 
 const SUBSTITUTION = 0;
@@ -80,12 +103,14 @@ type OnEdit = (edit: 0 | 1 | 2, said: number, heard: number) => void;
  */
 export function findEdits(said: number[], heard: number[], onEdit: OnEdit): void {
   const width = heard.length;
+  const mostEdits = width > FIRST_SLACK ? editDistance(said, heard) : Math.max(said.length, width);
+  const table = { said, heard, slack: slackFor(said, heard, mostEdits) };
   const bandsAtOnce = Math.ceil(Math.sqrt(said.length / BAND));
   const stretch = BAND * bandsAtOnce;
   const starts = [new Int8Array(width).fill(1)];
   for (let first = 0; first + stretch < said.length; first += stretch) {
     const steps = starts.at(-1)!.slice();
-    for (let top = first; top < first + stretch; top += BAND) crossBand(said, heard, top, steps);
+    for (let top = first; top < first + stretch; top += BAND) crossBand(table, top, steps);
     starts.push(steps);
   }
   const kept = { rises: new Int32Array(bandsAtOnce * width), falls: new Int32Array(bandsAtOnce * width) };
@@ -95,7 +120,7 @@ export function findEdits(said: number[], heard: number[], onEdit: OnEdit): void
     const steps = starts.pop()!;
     const first = starts.length * stretch;
     const offsetOf = (at: number): number => Math.floor((at - first) / BAND) * width;
-    for (let top = first; top <= line; top += BAND) crossBand(said, heard, top, steps, kept, offsetOf(top));
+    for (let top = first; top <= line; top += BAND) crossBand(table, top, steps, kept, offsetOf(top));
     while (line >= first && column >= 0) {
       const at = offsetOf(line) + column;
       const bit = 1 << (line % BAND);
