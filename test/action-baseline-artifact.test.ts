@@ -1,6 +1,14 @@
 import { expect, test } from "vitest";
 import { FORK_ID } from "./support/github.js";
-import { copyAction, FILE, openPullRequest, predictions, runFromSource, statusOf } from "./support/github-runner.js";
+import {
+  copyAction,
+  FILE,
+  openPullRequest,
+  predictions,
+  pullRequestPayload,
+  runFromSource,
+  statusOf,
+} from "./support/github-runner.js";
 
 runFromSource();
 
@@ -107,4 +115,52 @@ test("untracked predictions with no baseline are an error, not a first PR", asyn
   const { code, result } = await (await madeInCi()).run({});
   expect(code).toBe(2);
   expect(result.errors[0].message).toContain("baseline");
+});
+
+/** Main has a run with recall 0.9, and then commits that started none. The PR's job made predictions with recall 0.75. */
+async function afterCommitsOfABot(config, ...commits) {
+  const pull = await openPullRequest({ "train.py": "1", "predgate.yml": config }, { "tune.py": "2" });
+  pull.github.addArtifact("predictions", artifact(2), { commit: pull.base });
+  for (const files of commits) pull.origin.commit(files);
+  const workspace = pull.checkout();
+  workspace.write({ [FILE]: predictions(5) });
+  return { ...(await pull.run({ "baseline-artifact": "predictions" }, { workspace })), github: pull.github };
+}
+
+test("after a bot's commits, the nearest earlier artifact serves while `sources` are unchanged", async () => {
+  const { evaluation, github } = await afterCommitsOfABot("sources: '*.py'\n", { VERSION: "1" }, { VERSION: "2" });
+  expect(evaluation.metrics.recall.base).toBe(0.9);
+  expect(evaluation.findings.map(({ code }) => code)).toContain("earlier-artifact");
+  expect(github.comments[0].body).toContain("earlier commit");
+});
+
+test.each([
+  ["a source changed since", "sources: '*.py'\n", { "train.py": "3" }],
+  ["`sources` is not set", "tolerance: 0\n", { VERSION: "1" }],
+])("after a bot's commit, gate baseline fails and names that cause if %s", async (_, config, files) => {
+  const { evaluation, github } = await afterCommitsOfABot(config, files, { VERSION: "2" });
+  expect(statusOf(evaluation, "baseline")).toBe("fail");
+  expect(github.comments[0].body).toContain("GITHUB_TOKEN");
+});
+
+test("a layer of a stack is compared with the artifact of the stack's base, and says so", async () => {
+  const pull = await openPullRequest({ "train.py": "1" }, { "train.py": "2" });
+  const { github, origin, base, head: lower } = pull;
+  github.addArtifact("predictions", artifact(2), { commit: base });
+  const below = origin.mergeCommit("feature");
+  const upper = origin.branch("feature").branch("upper").commit({ "tune.py": "3" });
+  origin.git("switch", "--quiet", "--detach", below);
+  origin.git("merge", "--quiet", "--no-ff", "--no-edit", "upper");
+  origin.git("update-ref", "refs/pull/2/merge", "HEAD");
+  origin.branch("main").commit({ "train.py": "main has moved on" });
+  const workspace = origin.clone("refs/pull/2/merge");
+  workspace.write({ [FILE]: predictions(1) });
+  const payload = pullRequestPayload(upper, lower);
+  payload.pull_request.base.ref = "feature";
+  payload.pull_request.stack = { base: { ref: "main", sha: base } };
+  github.pulls[0].head.sha = upper;
+
+  const { code, evaluation } = await pull.run({ "baseline-artifact": "predictions" }, { workspace, payload });
+  expect([code, evaluation.assumed.baseCommit, evaluation.metrics.recall.base]).toEqual([0, base, 0.9]);
+  expect(github.comments[0].body).toContain("every layer below");
 });

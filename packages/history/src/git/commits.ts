@@ -44,11 +44,19 @@ export async function findStart(repo: Repository, since: string): Promise<Tagged
   throw new InputError(`\`since\` is ${quote(since)}, which ${problem}. ${fix}.`);
 }
 
+/** Where `start` came in through a merge, the commits that the branch gained meanwhile do not follow from it. */
+async function listLater(repo: Repository, start: string): Promise<TaggedCommit[]> {
+  const later = await listCommits(repo, ["HEAD", `^${start}`]);
+  if (!later[0] || (await parentsOf(repo, later[0].commit))[0] === start) return later;
+  const descendants = new Set((await git(repo, ["rev-list", "--ancestry-path", `${start}..HEAD`, "--"])).split("\n"));
+  return later.filter(({ commit }) => descendants.has(commit));
+}
+
 /** The commits from `since` to HEAD, oldest first. */
 export async function walkFirstParents(repo: Repository, since?: string): Promise<TaggedCommit[]> {
   if (!(await localCommit(repo, "HEAD"))) throw new InputError("The repository has no commit, and so no history.");
   const start = since === undefined ? null : await findStart(repo, since);
-  if (start) return [start, ...(await listCommits(repo, ["HEAD", `^${start.commit}`]))];
+  if (start) return [start, ...(await listLater(repo, start.commit))];
   const commits = await listCommits(repo, ["HEAD"]);
   const oldest = commits[0]!.commit;
   if ((await parentsOf(repo, oldest)).length === 0) return commits;

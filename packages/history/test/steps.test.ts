@@ -1,0 +1,168 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { compareFiles, evaluateFile } from "@predgate/runner";
+import { expect, test } from "vitest";
+import { fromJSONSchema } from "zod";
+import schema from "../../../schemas/history.schema.json" with { type: "json" };
+import { ROOT } from "../../../test/support/cli.js";
+import { renderHistoryHtml, renderHistoryMarkdown, renderHistoryText } from "../src/index.js";
+import { CONFIG, history, model, points, repository, trace } from "./repositories.js";
+
+const example = (path) => readFileSync(join(ROOT, "examples", path), "utf8");
+const numbers = (metrics) =>
+  Object.fromEntries(
+    Object.entries(metrics).map(([id, { base, head, delta, interval }]) => [id, { base, head, delta, interval }]),
+  );
+const versions = (...rows) =>
+  rows.map((each, at) => ({
+    ...(at === 0 && CONFIG),
+    "p.csv": `id,label,prediction\n${each.split(" ").join("\n")}\n`,
+  }));
+
+test.each([
+  ["breast-cancer", "csv", { positive: "malignant" }],
+  ["overlaid-digits", "jsonl", { task: "multilabel" }],
+  ["entities", "conll", { task: "spans" }],
+  ["doc-search", "run", { task: "retrieval", truth: "qrels.txt" }],
+  ["order-questions", "jsonl", { task: "answers" }],
+])("a step of %s has the numbers of a comparison", async (name, ending, settings) => {
+  const file = `p.${ending}`;
+  const [base, head] = ["base", "pr"].map((side) => example(`${name}/${side}.${ending}`));
+  const truth = settings.truth && { [settings.truth]: example(`${name}/${settings.truth}`) };
+  const traced = await history(repository({ [file]: base, ...truth }, { [file]: head }), {
+    overrides: { ...settings, predictions: file },
+  });
+  const options = { directory: join(ROOT, "examples", name), overrides: settings };
+  const [{ metrics, gates }] = (await compareFiles(`base.${ending}`, `pr.${ending}`, options)).evaluations;
+  const [{ steps, metric }] = traced.evaluations;
+  expect(numbers(steps[1].metrics)).toEqual(numbers(metrics));
+  expect(metric).toBe(gates[0].metric);
+  expect(fromJSONSchema(schema).safeParse(traced).error).toBeUndefined();
+});
+
+test("a harder test set is not a worse model, and `values` are those of the whole set", async () => {
+  const repo = repository({ ...CONFIG, "p.csv": model(0, { from: 100 }) }, { "p.csv": model(50, { to: 180 }) });
+  const { steps, costliest, chained } = await trace(repo);
+  const [{ metrics }] = (await evaluateFile("p.csv", { directory: repo.root })).evaluations;
+  expect(steps[1]).toMatchObject({ testSet: "changed", rows: 180, metrics: { recall: { delta: 0 } } });
+  expect(steps[1].values).toEqual(Object.fromEntries(Object.entries(metrics).map(([id, { head }]) => [id, head])));
+  expect([costliest, chained.recall]).toEqual([null, 0]);
+});
+
+test("versions that share no rows have no change, and the next pairs with the newer", async () => {
+  const evaluation = await trace(
+    repository(
+      { ...CONFIG, "p.csv": model(0, { from: 200, to: 300 }) },
+      { "p.csv": model(50) },
+      { "p.csv": model(52) },
+    ),
+  );
+  expect(points(evaluation)).toEqual([null, null, -2]);
+  expect(evaluation.steps[1]).toMatchObject({ unpaired: expect.any(String), values: { recall: 0.5 } });
+});
+
+test("one version that saved scores as labels does not make the later ones a regression", async () => {
+  const slip = model(0).replace(/,(\d)\n/g, ",0.$11\n");
+  const evaluation = await trace(
+    repository({ ...CONFIG, "p.csv": model(5) }, { "p.csv": slip }, { "p.csv": model(6) }, { "p.csv": model(9) }),
+  );
+  expect([evaluation.metric, points(evaluation).at(-1)]).toEqual(["f1", -3]);
+});
+
+test("the costliest step of a loss is its largest rise, and a gate that is off is passed over", async () => {
+  const regression = await trace(
+    repository(...versions("a,1.5,1.6 b,2.5,2.2", "a,1.5,3.6 b,2.5,2.2", "a,1.5,1.5 b,2.5,2.4")),
+  );
+  expect([regression.costliest, regression.alwaysWrong, regression.unstable]).toEqual([1, [], []]);
+  const config = { "predgate.yml": "predictions: p.csv\ngates:\n  - { metric: f1, level: off }\n" };
+  expect((await trace(repository({ ...config, "p.csv": model(1) }))).metric).toBe("recall");
+});
+
+test("today's measures and slices cost an old version only what it lacks", async () => {
+  const config = "predictions: p.csv\nslice: country\nmeasures: { ms: { better: lower } }\n";
+  const timed = (missed, ms) =>
+    model(missed, { header: "id,label,prediction,ms,country" }).replace(/(\d)\n/g, `$1,${ms},BR\n`);
+  const evaluation = await trace(
+    repository(
+      { ...CONFIG, "p.csv": model(10) },
+      { "predgate.yml": config, "p.csv": timed(12, 5) },
+      { "p.csv": timed(12, 8) },
+    ),
+  );
+  expect(points(evaluation)).toEqual([null, -2, 0]);
+  expect([evaluation.steps.map(({ values }) => values.ms), evaluation.chained.ms]).toEqual([[undefined, 5, 8], 3]);
+});
+
+test("rows are followed by id, through new orders, absences and corrected labels", async () => {
+  const repo = repository(
+    ...versions(
+      "ok,0,0 never,1,0 shaky,1,1 away,1,1 relabelled,1,1 once,1,1",
+      "shaky,1,0 ok,0,0 never,1,0 relabelled,0,1 once,1,1 later,1,0",
+      "never,1,0 away,1,0 shaky,1,1 ok,0,0 relabelled,1,1 once,1,0 later,1,0",
+      "never,1,0 away,1,0 shaky,1,0 ok,0,0 relabelled,0,1 once,1,0 later,1,0 new,1,0",
+    ),
+  );
+  const { alwaysWrong, unstable } = await trace(repo);
+  expect(alwaysWrong.map(({ id, versions }) => [id, versions])).toEqual([
+    ["never", 4],
+    ["later", 3],
+  ]);
+  expect(unstable).toEqual([{ id: "shaky", truth: "1", output: "0", flips: 3 }]);
+
+  const told = async (row) =>
+    (await trace(repo, { row })).row.map(({ step, output, change }) => [step, output, change]);
+  expect(await told("shaky")).toEqual([
+    [0, "1", null],
+    [1, "0", "broken"],
+    [2, "1", "fixed"],
+    [3, "0", "broken"],
+  ]);
+  expect((await told("away")).map(([step]) => step)).toEqual([0, 2, 3]);
+  expect((await told("relabelled")).map(([, , change]) => change)).toEqual([null, null, null, null]);
+  await expect(told("nobody")).rejects.toThrow(/`nobody`/);
+});
+
+test("without ids a row is its number, and a measure of passes and failures has wrong rows too", async () => {
+  const passes = (...cells) => ({ "p.csv": `passed\n${cells.join("\n")}\n` });
+  const config = { "predgate.yml": "predictions: p.csv\nmeasures: { passed: {} }\n" };
+  const repo = repository({ ...config, ...passes(1, 0, 1) }, passes(1, 0, 0), passes(1, 0, 1));
+  const { alwaysWrong, unstable, row } = await trace(repo, { row: "3" });
+  expect([alwaysWrong, unstable].map((rows) => rows.map(({ id }) => id))).toEqual([["row 2"], ["row 3"]]);
+  expect(row.map(({ change }) => change)).toEqual([null, "broken", "fixed"]);
+});
+
+test("at most 1,000 rows are listed", async () => {
+  const repo = repository({ ...CONFIG, "p.csv": model(1200, { to: 3000 }) }, { "p.csv": model(1100, { to: 3000 }) });
+  expect((await trace(repo)).alwaysWrong).toHaveLength(1000);
+});
+
+const answers = (answer) =>
+  ["Where does SECRET live?", "Who is SECRET?"]
+    .map((id) => `${JSON.stringify({ id, label: "SECRET St", prediction: answer })}\n`)
+    .join("");
+
+test("under `quote: false` no format has a row's text, nor one from an error", async () => {
+  const config = { "predgate.yml": "predictions: p.jsonl\ntask: answers\n" };
+  const repo = repository(
+    { ...config, "p.jsonl": answers("SECRET one") },
+    { "p.jsonl": answers("SECRET two") + answers("SECRET two") },
+    { "p.jsonl": answers("SECRET three") },
+  );
+  expect(JSON.stringify(await history(repo))).toMatch(/SECRET three/);
+  const hidden = await history(repo, { overrides: { quote: false } });
+  expect([hidden.evaluations[0].alwaysWrong.length, points(hidden.evaluations[0])[1]]).toEqual([2, "error"]);
+  for (const render of [JSON.stringify, renderHistoryText, renderHistoryMarkdown, renderHistoryHtml]) {
+    expect(await render(hidden)).not.toMatch(/secret/i);
+  }
+});
+
+test("a truth that git does not track serves every version, and is not quoted", async () => {
+  const predictions = (...cells) => ({
+    "p.csv": `id,prediction\n${cells.map((cell, row) => `r${row},${cell}\n`).join("")}`,
+  });
+  const config = { "predgate.yml": "predictions: p.csv\ntruth: t.csv\n" };
+  const repo = repository({ ...config, ...predictions(1, 1, 0) }, predictions(1, 0, 0));
+  repo.write({ "t.csv": "id,label\nr0,1\nr1,1\nr2,0\n" });
+  const evaluation = await trace(repo);
+  expect([points(evaluation), evaluation.quoted]).toEqual([[null, -50], false]);
+});
