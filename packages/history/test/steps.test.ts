@@ -122,13 +122,31 @@ test("rows are followed by id, through new orders, absences and corrected labels
   await expect(told("nobody")).rejects.toThrow(/`nobody`/);
 });
 
-test("without ids a row is its number, and a measure of passes and failures has wrong rows too", async () => {
-  const passes = (...cells) => ({ "p.csv": `passed\n${cells.join("\n")}\n` });
-  const config = { "predgate.yml": "predictions: p.csv\nmeasures: { passed: {} }\n" };
-  const repo = repository({ ...config, ...passes(1, 0, 1) }, passes(1, 0, 0), passes(1, 0, 1));
+test("a corrected label changes the test set, and is not the model's doing", async () => {
+  const { steps, costliest } = await trace(repository(...versions("a,1,1 b,1,1 c,0,0 d,0,0", "a,1,1 b,1,1 c,0,0 d,1,0")));
+  expect([steps[1].testSet, steps[1].metrics.recall.delta, steps[1].values.recall, costliest]).toEqual(["changed", 0, 2 / 3, null]);
+});
+
+test("without ids a row is its number, also after rows are appended", async () => {
+  const labels = [..."1101001101011010011101001011"];
+  const file = (length, ...wrong) => ({
+    "p.csv": `label,prediction\n${labels.slice(0, length).map((label, at) => `${label},${wrong.includes(at + 1) ? 1 - label : label}\n`).join("")}`,
+  });
+  const repo = repository({ ...CONFIG, ...file(25, 2) }, file(25, 2, 3), file(28, 2, 28));
   const { alwaysWrong, unstable, row } = await trace(repo, { row: "3" });
   expect([alwaysWrong, unstable].map((rows) => rows.map(({ id }) => id))).toEqual([["row 2"], ["row 3"]]);
   expect(row.map(({ change }) => change)).toEqual([null, "broken", "fixed"]);
+});
+
+test("a measure has wrong rows only if it is all passes and failures", async () => {
+  const scored = (...cells) => ({ "p.csv": `id,passed\n${cells.map((cell, at) => `r${at},${cell}\n`).join("")}` });
+  const config = { "predgate.yml": "predictions: p.csv\nmeasures: { passed: {} }\n" };
+  const lists = async (...commits) => {
+    const { alwaysWrong, unstable } = await trace(repository(config, ...commits));
+    return [alwaysWrong, unstable].map((rows) => rows.map(({ id }) => id));
+  };
+  expect(await lists(scored(1, 0, 1), scored(1, 0, 0), scored(1, 0, 1))).toEqual([["r1"], ["r2"]]);
+  expect(await lists(scored(5, 2, 4), scored(5, 2, 3), scored(5, 2, 4))).toEqual([[], []]);
 });
 
 test("at most 1,000 rows are listed", async () => {

@@ -77,6 +77,8 @@ async function readResult(path: string): Promise<SavedResult | string> {
 function sortByCommit(results: SavedResult[], positions: Map<string, number>): SavedResult[] {
   const bases = new Map(results.map(({ commit, evaluations }) => [commit.id, evaluations[0]?.assumed.baseCommit]));
   const depth = (id: string): number => {
+    // A result with only an error names no base. Unless it is another's base, nothing came after it.
+    if (bases.get(id) === undefined && ![...bases.values()].includes(id)) return bases.size + 2;
     const passed = new Set<string | undefined>();
     for (let next: string | undefined = id; next !== undefined && !passed.has(next); next = bases.get(next))
       passed.add(next);

@@ -2,7 +2,7 @@
 import { type Ids, idsLineUp, matchIds, takeIds } from "@predgate/core";
 import { largest, nameRow, type Prepared, type Rows, type Scope } from "@predgate/core/internal";
 import type { AlwaysWrongRow, TrackedRow, UnstableRow } from "../types.js";
-import { cellDescriber, shortfall } from "./outcomes.js";
+import { cellDescriber, positionsInWhole, shortfall } from "./outcomes.js";
 
 const MOST_ROWS = 1000;
 const FEWEST_FLIPS = 2;
@@ -30,22 +30,27 @@ function joinIds(first: Ids, second: Ids): Ids {
   return { bytes: Buffer.concat([first.bytes.subarray(0, end), second.bytes]), offsets };
 }
 
-/** The slot of each row. Ids that are new get slots of their own. */
+function grow(ledger: Ledger, ids: Ids | null, length: number): void {
+  const grown = emptyLedger(ids, length);
+  for (const count of COUNTS) grown[count].set(ledger[count]);
+  Object.assign(ledger, grown);
+}
+
+/** The slot of each row. Rows that are new get slots of their own. */
 function findSlots(ledger: Ledger, rows: Rows): Int32Array {
-  const [ids, known] = [rows.ids(), ledger.ids];
-  if (!ids || !known || idsLineUp(ids, known)) return new Int32Array(rows.length).map((_, position) => position);
+  const [ids, known, { length }] = [rows.ids(), ledger.ids, ledger.versions];
+  if (!ids || !known || idsLineUp(ids, known)) {
+    if (rows.length > length) grow(ledger, null, rows.length);
+    return new Int32Array(rows.length).map((_, position) => position);
+  }
   const slots = matchIds(ids, known);
   const added: number[] = [];
   for (let position = 0; position < slots.length; position++) {
-    if (slots[position]! < 0) slots[position] = ledger.versions.length + added.push(position) - 1;
+    if (slots[position]! >= 0) continue;
+    slots[position] = length + added.length;
+    added.push(position);
   }
-  if (added.length === 0) return slots;
-  const grown = emptyLedger(
-    joinIds(known, takeIds(ids, Int32Array.from(added))),
-    ledger.versions.length + added.length,
-  );
-  for (const count of COUNTS) grown[count].set(ledger[count]);
-  Object.assign(ledger, grown);
+  if (added.length > 0) grow(ledger, joinIds(known, takeIds(ids, Int32Array.from(added))), length + added.length);
   return slots;
 }
 
@@ -60,11 +65,12 @@ function countFlips(ledger: Ledger, { task, base, head }: Scope, slots: Int32Arr
 }
 
 /** Adds a version. Where its rows cannot be matched with the earlier ones, the ledger starts again. */
-export function recordVersion(earlier: Ledger | null, { pairing, compared, whole }: Prepared): Ledger | null {
+export function recordVersion(earlier: Ledger | null, prepared: Prepared): Ledger | null {
+  const { pairing, compared, whole } = prepared;
   const rows = whole.head[0]!;
   const missed = shortfall(whole.task, whole.head);
   if (!missed) return null;
-  const continues = rows.ids() ? earlier?.ids : pairing?.by === "position" && !pairing.differences && !earlier?.ids;
+  const continues = rows.ids() ? earlier?.ids : pairing?.by === "position" && !earlier?.ids;
   const ledger = (continues && earlier) || emptyLedger(rows.ids(), rows.length);
   const slots = findSlots(ledger, rows);
   for (let position = 0; position < slots.length; position++) {
@@ -75,7 +81,7 @@ export function recordVersion(earlier: Ledger | null, { pairing, compared, whole
     ledger.shortfall[slot]! += amount;
   }
   if (ledger === earlier && compared.paired) {
-    countFlips(ledger, compared, compared.head[0] === rows ? slots : findSlots(ledger, compared.head[0]!));
+    countFlips(ledger, compared, compared === whole ? slots : positionsInWhole(prepared).map((position) => slots[position]!));
   }
   return ledger;
 }

@@ -1,7 +1,7 @@
 import { matchIds } from "@predgate/core";
 import type { Prepared, Rows } from "@predgate/core/internal";
 import type { RowStep } from "../types.js";
-import { cellDescriber, rowLosses } from "./outcomes.js";
+import { cellDescriber, positionsInWhole, rowLosses } from "./outcomes.js";
 
 /** Where there are no ids, a row is named `row 12` or `12`, counting from 1. */
 function findRow(rows: Rows, id: string): number {
@@ -13,8 +13,9 @@ function findRow(rows: Rows, id: string): number {
 }
 
 /** As in a result, a row breaks when its loss grows. A regression's rows all move, so none is said to. */
-function findChange({ compared: { task, base, head, paired } }: Prepared, id: string): RowStep["change"] {
-  const position = base && paired && task.countsFlips ? findRow(head[0]!, id) : -1;
+function findChange(prepared: Prepared, inWhole: number): RowStep["change"] {
+  const { task, base, head, paired } = prepared.compared;
+  const position = base && paired && task.countsFlips ? positionsInWhole(prepared).indexOf(inWhole) : -1;
   if (position < 0) return null;
   const growth = rowLosses(task, head)[position]! - rowLosses(task, base!)[position]!;
   if (growth > 0) return "broken";
@@ -25,5 +26,5 @@ function findChange({ compared: { task, base, head, paired } }: Prepared, id: st
 export function traceRow(prepared: Prepared, id: string, quoted: boolean): Omit<RowStep, "commit" | "step"> | null {
   const { whole } = prepared;
   const position = findRow(whole.head[0]!, id);
-  return position < 0 ? null : { ...cellDescriber(whole, quoted)(position), change: findChange(prepared, id) };
+  return position < 0 ? null : { ...cellDescriber(whole, quoted)(position), change: findChange(prepared, position) };
 }

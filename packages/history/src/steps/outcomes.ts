@@ -1,5 +1,5 @@
 // Whether a row is right, for any task.
-import { type BoundTask, cellHider, type Rows, type Scope } from "@predgate/core/internal";
+import { type BoundTask, cellHider, type Prepared, type Rows, type Scope } from "@predgate/core/internal";
 import type { TrackedRow } from "../types.js";
 
 const LONGEST_TEXT = 500;
@@ -50,4 +50,12 @@ export function cellDescriber(whole: Scope, quoted: boolean): (position: number)
       output: cut(outputs.length === 1 ? outputs[0]! : outputs.join(" / ")),
     };
   };
+}
+
+/** For each row that the versions are compared on, its position in the newer one's whole test set. */
+export function positionsInWhole({ compared, whole }: Prepared): Int32Array {
+  const { picked } = whole.head[0]!;
+  const byFileRow = new Int32Array(picked.reduce((last, row) => Math.max(last, row), 0) + 1);
+  for (let position = 0; position < picked.length; position++) byFileRow[picked[position]!] = position;
+  return compared.head[0]!.picked.map((row) => byFileRow[row]!);
 }
