@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { timeExplore } from "./diagnostics/explore-speed.js";
 import { timeBinary } from "./speed/binary.js";
+import { timeHistory } from "./speed/history.js";
 import { timeShapes } from "./speed/shapes.js";
 import { timeUnread } from "./speed/unread.js";
 import { timeLabelTasks } from "./tasks/labels.js";
@@ -15,6 +16,7 @@ const PARTS: Record<string, () => void> = {
   retrieval: () => timeRetrieval(1),
   outputs: () => timeOutputTasks(1),
   explore: timeExplore,
+  history: () => timeHistory(3),
   unread: () => timeUnread(3),
 };
 

@@ -27,7 +27,9 @@ const versions = (count: number, rows: number): Commit[] =>
   Array.from({ length: count }, (_, index) => ({ files: { ...CONFIG, "p.csv": version(rows, index) } }));
 
 const edits = (count: number): Commit[] =>
-  Array.from({ length: count }, (_, index) => ({ files: { [`src/${index % 20}/${index % 500}.py`]: `x = ${index}\n` } }));
+  Array.from({ length: count }, (_, index) => ({
+    files: { [`src/${index % 20}/${index % 500}.py`]: `x = ${index}\n` },
+  }));
 
 function timeIn(folder: string, commits: Commit[], rounds: number) {
   mkdirSync(folder);
@@ -50,7 +52,9 @@ export function timeHistory(rounds: number): void {
     const many = timeIn(join(folder, "many"), versions(100, 10_000), rounds);
     const times = (field: "seconds" | "cpuSeconds") => (many[field] / one![field]).toFixed(1);
     console.log(`One comparison of 10,000 rows: ${describeTiming(one!)}`);
-    console.log(`History of 100 versions: ${describeTiming(many)}, or ${times("seconds")} (${times("cpuSeconds")}) comparisons`);
+    console.log(
+      `History of 100 versions: ${describeTiming(many)}, or ${times("seconds")} (${times("cpuSeconds")}) comparisons`,
+    );
 
     const [first, ...later] = versions(5, 10_000);
     const few = timeIn(join(folder, "few"), [first!, ...later], rounds);

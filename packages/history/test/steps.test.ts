@@ -123,14 +123,24 @@ test("rows are followed by id, through new orders, absences and corrected labels
 });
 
 test("a corrected label changes the test set, and is not the model's doing", async () => {
-  const { steps, costliest } = await trace(repository(...versions("a,1,1 b,1,1 c,0,0 d,0,0", "a,1,1 b,1,1 c,0,0 d,1,0")));
-  expect([steps[1].testSet, steps[1].metrics.recall.delta, steps[1].values.recall, costliest]).toEqual(["changed", 0, 2 / 3, null]);
+  const { steps, costliest } = await trace(
+    repository(...versions("a,1,1 b,1,1 c,0,0 d,0,0", "a,1,1 b,1,1 c,0,0 d,1,0")),
+  );
+  expect([steps[1].testSet, steps[1].metrics.recall.delta, steps[1].values.recall, costliest]).toEqual([
+    "changed",
+    0,
+    2 / 3,
+    null,
+  ]);
 });
 
 test("without ids a row is its number, also after rows are appended", async () => {
   const labels = [..."1101001101011010011101001011"];
   const file = (length, ...wrong) => ({
-    "p.csv": `label,prediction\n${labels.slice(0, length).map((label, at) => `${label},${wrong.includes(at + 1) ? 1 - label : label}\n`).join("")}`,
+    "p.csv": `label,prediction\n${labels
+      .slice(0, length)
+      .map((label, at) => `${label},${wrong.includes(at + 1) ? 1 - label : label}\n`)
+      .join("")}`,
   });
   const repo = repository({ ...CONFIG, ...file(25, 2) }, file(25, 2, 3), file(28, 2, 28));
   const { alwaysWrong, unstable, row } = await trace(repo, { row: "3" });

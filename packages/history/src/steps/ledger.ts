@@ -81,7 +81,11 @@ export function recordVersion(earlier: Ledger | null, prepared: Prepared): Ledge
     ledger.shortfall[slot]! += amount;
   }
   if (ledger === earlier && compared.paired) {
-    countFlips(ledger, compared, compared === whole ? slots : positionsInWhole(prepared).map((position) => slots[position]!));
+    countFlips(
+      ledger,
+      compared,
+      compared === whole ? slots : positionsInWhole(prepared).map((position) => slots[position]!),
+    );
   }
   return ledger;
 }
