@@ -16,7 +16,7 @@ export async function announce(result: Result, target: Target, inputs: Inputs): 
   try {
     const outcome = await upsertComment(createClient(inputs["github-token"]), target, {
       key: inputs["comment-key"] || posix.join(inputs["working-directory"], inputs.name || "default"),
-      render: (maxLength) => renderMarkdown(result, { maxLength }),
+      render: (maxLength) => renderMarkdown(result, { maxLength, branch: target.branch }),
       start: whenToStart(result, inputs),
     });
     info(outcome);
@@ -35,8 +35,8 @@ function isNews({ verdict, evaluations }: Result): boolean {
   return (
     verdict !== "pass" ||
     evaluations.some(
-      ({ unchanged, accepted, findings }) =>
-        !unchanged || accepted !== null || findings.some(({ severity }) => severity === "warning"),
+      ({ unchanged, untouched, accepted, findings }) =>
+        !(unchanged || untouched) || accepted !== null || findings.some(({ severity }) => severity === "warning"),
     )
   );
 }

@@ -12,7 +12,7 @@ interface Payload {
 
 export interface PullRequest {
   number: number;
-  head: { sha: string; repo?: { id: number } | null };
+  head: { sha: string; ref: string; repo?: { id: number; html_url?: string } | null };
   base: { sha: string; ref: string; repo?: { id: number } };
   /** For a layer of a stack: the branch that the whole stack is to be merged into. */
   stack?: { base: { ref: string } } | null;
@@ -24,7 +24,7 @@ export interface WorkflowRun {
   conclusion: string | null;
   head_sha: string;
   head_branch: string;
-  head_repository: { id: number; owner: { login: string } } | null;
+  head_repository: { id: number; html_url?: string; owner: { login: string } } | null;
 }
 
 export function readEvent(): Payload & { name: string } {

@@ -28,8 +28,9 @@ export async function findPullRequest(client: Client, run: WorkflowRun): Promise
   }).catch((error) => {
     throw new InputError(`Cannot find the run's pull request. ${explain(error, "pull-requests: write")}`);
   });
+  const branch = source.html_url ? { repository: source.html_url, name: run.head_branch } : undefined;
   return numbers.length === 1
-    ? { number: numbers[0]!, headCommit: run.head_sha, runId: run.id, readOnly: false }
+    ? { number: numbers[0]!, headCommit: run.head_sha, runId: run.id, readOnly: false, branch }
     : null;
 }
 

@@ -85,7 +85,8 @@ function eventPullRequest(): Target | null {
   const event = readEvent();
   if (!event.pull_request) return null;
   const { number, head, base } = event.pull_request;
-  return { number, headCommit: head.sha, runId: context.runId || 0, readOnly: head.repo?.id !== base.repo?.id };
+  const branch = head.repo?.html_url ? { repository: head.repo.html_url, name: head.ref } : undefined;
+  return { number, headCommit: head.sha, runId: context.runId || 0, readOnly: head.repo?.id !== base.repo?.id, branch };
 }
 
 function errorResult(error: unknown): Result {

@@ -18,6 +18,8 @@ import { printable, progressLine, type Terminal } from "./terminal.js";
 type Flags = OutputFlags & Record<string, string | undefined>;
 
 const NAMED_CONFIG = "Read settings and gates from this file. By default none is read";
+const USUAL_CONFIG = "The config file, if it is not predgate.yml";
+const BASE_REF = "The commit to compare with. By default the merge base with the default branch";
 const FOR_CHECK_ONLY = { except: ["predictions", "baseline", "sources"] };
 const FOR_COMPARISONS_ONLY = {
   except: [...FOR_CHECK_ONLY.except, "reference", "reference-tolerance", "base-prediction-column", "base-score-column"],
@@ -87,10 +89,8 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
       return report(compareFiles(base, head, runOptions(flags)), flags);
     });
 
-  const checking = program
-    .command("check")
-    .option("--base-ref <ref>", "The commit to compare with. By default the merge base with the default branch");
-  addSettings(addOutput(checking, "The config file, if it is not predgate.yml"), { hidden: ["threshold"] })
+  const checking = program.command("check").option("--base-ref <ref>", BASE_REF);
+  addSettings(addOutput(checking, USUAL_CONFIG), { hidden: ["threshold"] })
     .description("Compare the working tree with git, as the Action does")
     .addHelpText("after", examples("check", "check --predictions eval/predictions.csv --base-ref origin/main"))
     .action((flags) => report(check({ ...runOptions(flags), base: flags.baseRef, handleSignals: true }), flags));
@@ -107,6 +107,22 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
       const { showHistory } = await import("./history.js");
       const { since, row, results } = flags;
       await showHistory({ ...runOptions(flags), since, row, results }, flags, terminal);
+    });
+
+  const accepting = program
+    .command("accept")
+    .requiredOption("--reason <text>", "Why the change is intended")
+    .option("--base-ref <ref>", BASE_REF)
+    .option("--config <path>", USUAL_CONFIG)
+    .option("--name <name>", "The one evaluation of the config to accept");
+  addSettings(accepting, { hidden: ["threshold"] })
+    .description("Run the check, and write an entry in .predgate/accept/ for each evaluation that fails")
+    .addHelpText("after", examples('accept --reason "A smaller model, for phones"'))
+    .action(async (flags, command: Command) => {
+      const reason = flags.reason.trim();
+      if (reason === "") command.error("error: `--reason` must say why the change is intended.");
+      const result = check({ ...runOptions(flags), base: flags.baseRef, handleSignals: true });
+      exitCode = await (await import("./accept.js")).accept(await result.finally(progress.clear), reason, terminal);
     });
 
   addOutput(program.command("diagnose"), "Read the diagnostics plugin's options from this file")

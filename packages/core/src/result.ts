@@ -178,6 +178,8 @@ export interface Assumed {
   quote?: false;
   /** The config file that was read, or where an `accept` entry would go. */
   config?: string;
+  /** Under `check`: the working directory, from the top of the repository, unless it is the top. */
+  directory?: string;
   /** The flags or Action inputs, which apply to both sides. */
   overrides?: Record<string, string>;
 }

@@ -85,12 +85,12 @@ test("an entry for many slices stays small, and covers no healthy slice and no d
   expect((await run(...thirty, listed, options)).accepted).toBe("Meant");
 });
 
-test("an entry for a missing base pins the gated metrics, and one that pins nothing still holds", async () => {
+test("an entry for a missing base pins the gated metrics, and one that pins nothing does not hold", async () => {
   const missing = { status: "fail", reason: "It is gone.", fingerprint: "gone" };
   const alone = (columns, entry) =>
     withoutBase(missing, side(columns), { accept: entry && [{ ...entry, reason: "Meant" }] });
   const { acceptance: entry } = await alone(base);
   expect(entry.worst).toEqual({ f1: 0.888, recall: 0.8 });
   const reasons = await Promise.all([alone(base, entry), alone(head, entry), alone(head, { ...entry, worst: {} })]);
-  expect(reasons.map(({ accepted }) => accepted)).toEqual(["Meant", null, "Meant"]);
+  expect(reasons.map(({ accepted }) => accepted)).toEqual(["Meant", null, null]);
 });

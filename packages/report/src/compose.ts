@@ -11,7 +11,7 @@ import {
   paragraph,
   table,
 } from "./document.js";
-import { acceptance } from "./sections/acceptance.js";
+import { acceptance, type Branch } from "./sections/acceptance.js";
 import { evaluationBlocks } from "./sections/evaluation.js";
 import { isWarning, untouchedBlocks } from "./sections/findings.js";
 import { findMetric, metricTitle } from "./sections/gates.js";
@@ -81,7 +81,7 @@ function section({ view, mark, text }: Judged, headline: string): Block[] {
 }
 
 /** Says everything once, for one format to draw. */
-export function compose(result: Result, format: Format): Document {
+export function compose(result: Result, format: Format, branch?: Branch): Document {
   const { evaluations, errors } = result;
   const views = evaluations.map((evaluation) => viewEvaluation(evaluation, format));
   const judged = views.map((view) => ({ ...evaluationVerdict(view.evaluation, view.raised), view }));
@@ -94,11 +94,11 @@ export function compose(result: Result, format: Format): Document {
   if (views.length === 1 && errors.length === 0) {
     const [view] = views as [View];
     if (!view.evaluation.untouched || format === "page")
-      return [...opening, ...evaluationBlocks(view, acceptance(evaluations))];
+      return [...opening, ...evaluationBlocks(view, acceptance(evaluations, branch))];
     const figures = mark === "pass" && listFigures(view);
     return [{ ...opening[0], text: figures ? `${text}: ${figures}` : text }, ...untouchedBlocks(view)];
   }
   const worstFirst = judged.toSorted(bySeverity);
   const sections = worstFirst.flatMap((each) => section(each, text));
-  return [...opening, ...overview(worstFirst), ...acceptance(evaluations), ...sections];
+  return [...opening, ...overview(worstFirst), ...acceptance(evaluations, branch), ...sections];
 }

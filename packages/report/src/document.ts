@@ -39,6 +39,8 @@ export interface Paragraph {
   lead?: string;
   text: string;
   small?: boolean;
+  /** For the comment: a web address, already encoded, that the text links to. */
+  href?: string;
 }
 
 interface List {

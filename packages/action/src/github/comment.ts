@@ -1,4 +1,5 @@
 import { context } from "@actions/github";
+import type { MarkdownOptions } from "@predgate/report";
 import { type Client, isRefusal, paged, withRetries } from "./client.js";
 
 /** Which pull request a report is for, and which run made it. */
@@ -9,6 +10,8 @@ export interface Target {
   runId: number;
   /** Whether this is a fork's run, whose token no setting can make writable. */
   readOnly: boolean;
+  /** Where an `accept` entry would be added. */
+  branch?: MarkdownOptions["branch"];
 }
 
 export interface Comment {

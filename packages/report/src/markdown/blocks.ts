@@ -54,6 +54,7 @@ function blockToMarkdown(block: Block): string {
       return words(block.level === 1 ? "###" : "####", ICONS.get(block.mark), inline(block.text));
     case "paragraph": {
       const text = words(ICONS.get(block.mark), bold(inline(block.lead ?? "")), inline(block.text));
+      if (block.href) return `[${text}](<${block.href}>)`;
       return block.small ? small(text) : text;
     }
     case "list":

@@ -1,12 +1,15 @@
 import type { Result } from "@predgate/core";
 import { compose } from "../compose.js";
 import { type Block, type Heading, note } from "../document.js";
+import type { Branch } from "../sections/acceptance.js";
 import { shorten } from "../spans.js";
 import { blocksToMarkdown } from "./blocks.js";
 
 export interface MarkdownOptions {
   /** The most UTF-16 units (`string.length`) to return. Default: no limit. */
   maxLength?: number;
+  /** The pull request's branch. With it, a failing report links to GitHub's page for adding the `accept` entry there. */
+  branch?: Branch;
 }
 
 type Step = (block: Block) => Block[];
@@ -69,8 +72,8 @@ function leadingBlocks(verdict: Heading, body: Block[], maxLength: number): stri
  *
  * @example renderMarkdown(result, { maxLength: 65_000 })
  */
-export function renderMarkdown(result: Result, { maxLength = Infinity }: MarkdownOptions = {}): string {
-  let [verdict, ...body] = compose(result, "comment");
+export function renderMarkdown(result: Result, { maxLength = Infinity, branch }: MarkdownOptions = {}): string {
+  let [verdict, ...body] = compose(result, "comment", branch);
   let markdown = toMarkdown([verdict, ...body]);
   for (const step of SHEDDING) {
     if (markdown.length <= maxLength) break;

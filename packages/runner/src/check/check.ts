@@ -42,6 +42,7 @@ async function checkAll(start: Context, warnings: Map<string, Finding>): Promise
   const assumed = {
     ...(context.base && { baseCommit: context.base.commit }),
     config: configs.path,
+    ...(context.repo.prefix !== "" && { directory: context.repo.prefix }),
     ...listOverrides(context.overrides),
   };
   const evaluations: Evaluation[] = [];

@@ -26,7 +26,7 @@ async function planAgainst(reference: Version, version: Version): Promise<Plan> 
   const plugins = sides.options.plugins?.map((plugin) =>
     plugin.diagnose ? { ...plugin, diagnose: undefined } : plugin,
   );
-  const options = { ...sides.options, plugins, show: [], explore: false };
+  const options = { ...sides.options, plugins, show: [], explore: false, sameTruthOnly: true, damage: "off" as const };
   const tolerance = version.rules.settings["reference-tolerance"];
   if (tolerance === undefined) return { ...sides, options };
   const gates = options.gates?.map((gate) => (gate.tolerance === undefined ? gate : { ...gate, tolerance }));
