@@ -11,7 +11,7 @@ import type { Categories } from "./rows/predictions.js";
 import type { Label } from "./rows/sample.js";
 import type { AnySide } from "./rows/side.js";
 import { findDefinition } from "./tasks/bind.js";
-import { quote } from "./wording.js";
+import { quote, quoteList } from "./wording.js";
 
 /** Each list has a value for each row, in the same order. */
 export interface ComparedArrays {
@@ -26,10 +26,21 @@ export interface ComparedArrays {
   slices?: Record<string, ArrayLike<Label>>;
 }
 
-export interface ArrayOptions extends EvaluationOptions {
+const MEASURING = ["name", "task", "taskOptions", "plugins", "positive", "average", "beta"] as const;
+const GATING = ["gates", "tolerance", "noise", "damage", "accept"] as const;
+
+export interface ArrayOptions extends Pick<EvaluationOptions, (typeof MEASURING | typeof GATING)[number]> {
   /** With this, a classifier's `base` and `head` are probabilities, not labels. */
   threshold?: number;
   logits?: boolean;
+}
+
+const LISTS = ["truth", "base", "head", "ids", "weights", "groups", "slices"];
+
+/** No schema stands before these, and a slip such as `gate` for `gates` would pass every model. */
+function refuseUnknown(given: object, known: string[]): void {
+  const key = Object.keys(given).find((each) => !known.includes(each));
+  if (key !== undefined) throw new InputError(`${quote(key)} is none of ${quoteList(known, 20)}.`);
 }
 
 function readIds(given: ArrayLike<string | number>, length: number): Ids {
@@ -82,6 +93,8 @@ function readOutputs(truth: ArrayLike<unknown>, output: ArrayLike<unknown>, opti
  * With no `task`, the values are labels. Bad input throws an `InputError` that names the index.
  */
 export async function compareArrays(arrays: ComparedArrays, options: ArrayOptions = {}): Promise<Evaluation> {
+  refuseUnknown(arrays, LISTS);
+  refuseUnknown(options, [...MEASURING, ...GATING, "threshold", "logits"]);
   const common = describeRows(arrays);
   const [base, head] = (["base", "head"] as const).map((source) => {
     checkLength(source, arrays[source], common.length);

@@ -51,6 +51,8 @@ test.each([
   ["a missing output", { ...TEXTS, head: ["a", null] }, SPEECH, /`head`.*index 1/],
   ["a task with no plugin", TEXTS, { task: "transcription" }, /`plugins`/],
   ["an unknown option of the task", TEXTS, { ...SPEECH, taskOptions: { fast: true } }, /`fast`/],
+  ["a slip in an option", LABELS, { gate: [] }, /`gate`/],
+  ["a slip in a list", { ...LABELS, weight: [] }, {}, /`weight`/],
   ["no rows", { truth: [], base: [], head: [] }, {}, /no rows/],
 ])("%s is refused", async (_, arrays, options, words) => {
   await expect(compareArrays(arrays, options)).rejects.toMatchObject({

@@ -92,20 +92,18 @@ export function explainFaults(sides: Sides, judge: Judge, wording: Wording): Fin
 
 /** An invalid prediction misses every item, so more of them may be the whole cause of a drop. */
 export function explainInvalid(base: Picked | null, head: Picked, ledger: Ledger): Finding[] {
-  const listInvalid = ({ rows, picked }: Picked): number[] =>
-    [...picked.keys()].filter((position) => ledger.isInvalid(rows, picked[position]!));
-  const [before, after] = [base ? listInvalid(base).length : 0, listInvalid(head)];
-  if (after.length <= before) return [];
-  const count = `${plural(after.length, "prediction is", "predictions are")} invalid`;
-  const examples = quoteList(after.slice(0, 3).map(head.name), 3, after.length);
+  const countInvalid = ({ rows, picked }: Picked): number => picked.filter((row) => ledger.isInvalid(rows, row)).length;
+  const [before, after] = [base ? countInvalid(base) : 0, countInvalid(head)];
+  if (after <= before) return [];
+  const count = `${plural(after, "prediction is", "predictions are")} invalid`;
   return [
     {
       code: "invalid-predictions",
       severity: "notice",
       title: "Predictions that do not parse",
-      message: `${count}${base ? `, against ${formatCount(before)} on the base` : ""}: ${examples}.`,
+      message: `${count}${base ? `, against ${formatCount(before)} on the base` : ""}.`,
       remedies: ["Look for output that is cut short, is prose, or is Python's `repr` and not JSON"],
-      data: { base: base && before, head: after.length },
+      data: { base: base && before, head: after },
     },
   ];
 }

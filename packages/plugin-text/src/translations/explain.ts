@@ -1,4 +1,4 @@
-import { type Finding, formatCount, formatNumber, type Picked, plural, quote, quoteList } from "@predgate/core";
+import { type Finding, formatCount, formatNumber, type Picked, plural } from "@predgate/core";
 import type { RowCounts } from "../row-counts.js";
 import { OUTPUT_LENGTH, REFERENCE_LENGTH } from "./bleu.js";
 
@@ -12,17 +12,17 @@ export function describeSignature({ rows, picked }: Picked, counts: RowCounts<st
     code: "signature",
     severity: "info",
     title: "Signature",
-    message: `In sacreBLEU's terms, BLEU is ${quote(bleu)} and chrF is ${quote(chrf)}.`,
+    message: `In sacreBLEU's terms, BLEU is ${bleu} and chrF is ${chrf}.`,
     data: { bleu, chrf },
   };
 }
 
-function measureOutputs(side: Picked, counts: RowCounts<string>): { ratio: number | null; empty: number[] } {
+function measureOutputs(side: Picked, counts: RowCounts<string>): { ratio: number | null; empty: number } {
   const expected = counts.total(side, REFERENCE_LENGTH);
-  const isEmpty = (position: number): boolean => counts.at(side.rows, side.picked[position]!, OUTPUT_LENGTH) === 0;
+  const isEmpty = (row: number): boolean => counts.at(side.rows, row, OUTPUT_LENGTH) === 0;
   return {
     ratio: expected > 0 ? counts.total(side, OUTPUT_LENGTH) / expected : null,
-    empty: [...side.picked.keys()].filter(isEmpty),
+    empty: side.picked.filter(isEmpty).length,
   };
 }
 
@@ -31,12 +31,11 @@ export function describeLengths(base: Picked | null, head: Picked, counts: RowCo
   const [before, after] = [base && measureOutputs(base, counts), measureOutputs(head, counts)];
   if (after.ratio === null) return [];
   const wasRatio = before?.ratio == null ? "" : ` (the base: ${formatNumber(before.ratio)})`;
-  const wasEmpty = before ? ` (the base: ${formatCount(before.empty.length)})` : "";
-  const { length: empty } = after.empty;
-  const examples = empty > 0 ? `: ${quoteList(after.empty.slice(0, 3).map(head.name), 3, empty)}` : "";
+  const wasEmpty = before ? ` (the base: ${formatCount(before.empty)})` : "";
+  const { empty } = after;
   const sentences = [
     `The length ratio of outputs to references is ${formatNumber(after.ratio)}${wasRatio}.`,
-    `${plural(empty, "output is", "outputs are")} empty${wasEmpty}${examples}.`,
+    `${plural(empty, "output is", "outputs are")} empty${wasEmpty}.`,
   ];
   return [
     {
@@ -46,7 +45,7 @@ export function describeLengths(base: Picked | null, head: Picked, counts: RowCo
       message: sentences.join(" "),
       data: {
         ratio: { base: before?.ratio ?? null, head: after.ratio },
-        empty: { base: before?.empty.length ?? null, head: empty },
+        empty: { base: before?.empty ?? null, head: empty },
       },
     },
   ];
