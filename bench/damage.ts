@@ -23,9 +23,15 @@ const CASES: [World, rows: number, slices: number][] = [
   [world("50 rare classes that seeds favour", LONG_TAIL, 0.3), 1500, 0],
 ];
 
-function addSlices(sides: { predictions: Pick<Side["predictions"], "length" | "slices" | "groups"> }[], slices: number): void {
+function addSlices(
+  sides: { predictions: Pick<Side["predictions"], "length" | "slices" | "groups"> }[],
+  slices: number,
+): void {
   for (const { predictions } of slices > 0 ? sides : []) {
-    const codes = Int32Array.from({ length: predictions.length }, (_, row) => (predictions.groups?.codes[row] ?? row) % slices);
+    const codes = Int32Array.from(
+      { length: predictions.length },
+      (_, row) => (predictions.groups?.codes[row] ?? row) % slices,
+    );
     predictions.slices = { zone: { values: Array.from({ length: slices }, (_, code) => String(code)), codes } };
   }
 }
@@ -49,13 +55,22 @@ function lenient(options: EvaluationOptions): EvaluationOptions {
 line(["Data", "Rows", "False alarms", "False ⚠️", "Damage caught", "Only ⚠️"]);
 line(["---", ...new Array(5).fill("--:")]);
 for (const [each, rows, slices] of CASES) {
-  const draw = (lost: number) => (trial: number): Parameters<typeof compare> => {
-    const isDamaged = (row: number, label: number) => (slices > 0 ? row % slices === 0 : label === each.shares.length - 1);
-    const files = simulate(each, rows, [[each.skill], [each.skill]], trial, (side, row, label) => side * lost * +isDamaged(row, label));
-    const [base, head] = files.map((predictions) => ({ predictions: { ...predictions, scores: undefined } }));
-    addSlices([base!, head!], slices);
-    return [base!, head!, lenient({})];
-  };
+  const draw =
+    (lost: number) =>
+    (trial: number): Parameters<typeof compare> => {
+      const isDamaged = (row: number, label: number) =>
+        slices > 0 ? row % slices === 0 : label === each.shares.length - 1;
+      const files = simulate(
+        each,
+        rows,
+        [[each.skill], [each.skill]],
+        trial,
+        (side, row, label) => side * lost * +isDamaged(row, label),
+      );
+      const [base, head] = files.map((predictions) => ({ predictions: { ...predictions, scores: undefined } }));
+      addSlices([base!, head!], slices);
+      return [base!, head!, lenient({})];
+    };
   const name = slices > 0 ? `${each.name}, ${slices} slices` : each.name;
   line([name, formatCount(rows), ...(await tally(draw(0))), ...(await tally(draw(DAMAGE)))]);
 }

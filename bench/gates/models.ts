@@ -22,7 +22,13 @@ const OWN_NOISE = 0.4;
  * plus noise of the model's own, is above 0. Each side is a list of skills, one for each training run, and `lacks`
  * gives the skill that a side lacks on one row.
  */
-export function simulate({ shares, favour = 0 }: World, rows: number, sides: number[][], seed: number, lacks = (_side: number, _row: number, _label: number): number => 0): ClassPredictions[] {
+export function simulate(
+  { shares, favour = 0 }: World,
+  rows: number,
+  sides: number[][],
+  seed: number,
+  lacks = (_side: number, _row: number, _label: number): number => 0,
+): ClassPredictions[] {
   const random = seededRandom(seed);
   const normal = randomNormal.source(random)();
   const labels = shares.map((_, label) => String(label));

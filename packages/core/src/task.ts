@@ -244,6 +244,8 @@ export interface TaskDefinition {
     settings: TaskSettings,
     errorAt: (role: string, row: number, message: string) => Error,
   ): Record<string, Column>;
+  /** Gives each side's columns as they are compared, so that a part which only the PR has is no change of the truth. */
+  align?(sides: TaskRows[]): Record<string, Column>[];
   /** Until its option is set, gate `reading` tries each: `setUp` gets the same rows again, with the option's value. */
   secondReadings?(sides: { base: TaskRows; head: TaskRows }, settings: TaskSettings): OptionReading[];
   /** `sides` holds the base, if there is one, and then the PR. */

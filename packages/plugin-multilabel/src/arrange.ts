@@ -17,6 +17,7 @@ import {
   listFrom,
   listNames,
   type Matrix,
+  meets,
   type RowError,
   readForm,
   readVectors,
@@ -108,7 +109,7 @@ function toSets(form: Form, length: number, threshold: (label: string) => number
   if (form instanceof Map) return packSets(listFrom(form, length, threshold));
   const { names, codes, scores } = form;
   const least = names.map(threshold);
-  return packSets(form, (at) => Number.isNaN(scores[at]) || scores[at]! >= least[codes[at]!]!);
+  return packSets(form, (at) => Number.isNaN(scores[at]) || meets(scores[at]!, least[codes[at]!]!));
 }
 
 function toRecords(matrix: Matrix): Column {
@@ -154,6 +155,10 @@ export const arrangeSets: NonNullable<TaskDefinition["arrange"]> = (rows, settin
     const labels = [...truth].filter(([name]) => named.has(name));
     truth = new Map(predicted instanceof Map ? labels : [...labels, ...others]);
     if (predicted instanceof Map && others.length > 0) columns.unmeasured = toRecords(new Map(others));
+  }
+
+  if (truth instanceof Map && predicted instanceof Map) {
+    columns.labelColumns = { type: "categories", values: [...predicted.keys()], codes: new Int32Array(rows.length) };
   }
 
   const soft = locate(truth, findScore);

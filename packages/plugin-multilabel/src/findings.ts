@@ -1,33 +1,24 @@
 // Warnings that the labels may have been misread, which would leave the gates watching the wrong thing.
 import { type Finding, quote, quoteList, type TaskRows, type TaskSettings } from "@predgate/core";
+import { columnsOnlyIn } from "./added-labels.js";
 import { type LabelSets, listLabels, unpackSets } from "./sets.js";
 
 function listUnmeasured({ columns: { unmeasured } }: TaskRows): string[] {
   return unmeasured?.type === "records" ? Object.keys(unmeasured.fields) : [];
 }
 
-/** The predicted columns say which of the truth's are labels, so gaining or losing one changes the test set. */
+/** The predicted columns say which of the truth's are labels, so losing one changes the test set. */
 export function checkColumns(base: TaskRows, head: TaskRows): Finding[] {
-  const onlyIn = (rows: TaskRows, other: TaskRows): string[] => {
-    const measured = new Set(unpackSets(rows.columns.label).names);
-    return listUnmeasured(other).filter((label) => measured.has(label));
-  };
-  const [added, lost] = [onlyIn(head, base), onlyIn(base, head)];
-  const changes = [
-    ...(added.length > 0 ? [`adds a column for ${quoteList(added)}`] : []),
-    ...(lost.length > 0 ? [`has no column for ${quoteList(lost)}`] : []),
-  ];
-  if (changes.length === 0) return [];
+  const lost = columnsOnlyIn(base, head);
+  if (lost.length === 0) return [];
   return [
     {
       code: "label-columns-differ",
       severity: "warning",
-      title: "The sides predict different labels",
-      message:
-        `The PR ${changes.join(", and ")}. A label is measured only where it is predicted, so its true rows count as ` +
-        "changed, and the metrics leave them out.",
+      title: "The PR loses a label",
+      message: `It has no column for ${quoteList(lost)}. A label is measured only where it is predicted, so its true rows count as changed.`,
       remedies: ["If this is intended, accept it. Once it is merged, both sides have the same labels"],
-      data: { added, lost },
+      data: { lost },
     },
   ];
 }

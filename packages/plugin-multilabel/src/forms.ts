@@ -106,13 +106,17 @@ export function completeScores(listed: Listed, rows: TaskRows): Matrix | undefin
   return matrix.size === names.length ? matrix : undefined;
 }
 
+/** A score in single precision holds 0.7 as 0.69999999, which meets 0.7. */
+export const meets = (score: number, threshold: number): boolean =>
+  score >= threshold || score === Math.fround(threshold);
+
 /** Fills `found` with the rows whose value is at least `least`, and gives how many there are. */
 function findRows(values: Float64Array, least: number, found: Int32Array): number {
   let count = 0;
   // Every row is written and only some are kept, which spares a branch that cannot be predicted.
   for (let row = 0; row < values.length; row++) {
     found[count] = row;
-    count += +(values[row]! >= least);
+    count += +meets(values[row]!, least);
   }
   return count;
 }

@@ -1,4 +1,5 @@
 import { classMetrics, type TaskDefinition } from "@predgate/core";
+import { describeAddedLabels, setAddedLabelsAside } from "./added-labels.js";
 import { arrangeSets } from "./arrange.js";
 import { ITEMS, parseLabels } from "./cells.js";
 import { checkColumns, checkLabels } from "./findings.js";
@@ -24,8 +25,13 @@ export const MULTILABEL: TaskDefinition = {
     ignored: { of: "test-set", shape: { list: "category" }, optional: true },
     scores: { of: "model", shape: { record: {} }, optional: true },
     unmeasured: { of: "context", shape: { record: {} }, optional: true },
+    // Its values name the labels, where each has a column. `align` makes the other two.
+    labelColumns: { of: "context", shape: "category", optional: true },
+    addedLabel: { of: "context", shape: { list: "category" }, optional: true },
+    addedPrediction: { of: "model", shape: { list: "category" }, optional: true },
   },
   arrange: arrangeSets,
+  align: setAddedLabelsAside,
   setUp(sides, settings) {
     const classes = listLabels(sides.flatMap(({ columns }) => [columns.label, columns.prediction].map(unpackSets)));
     const hasScores = sides.some(({ columns }) => columns.scores);
@@ -35,7 +41,9 @@ export const MULTILABEL: TaskDefinition = {
       metrics: [...classMetrics(settings), ...ROW_METRICS, ...(hasScores ? rankingMetrics() : [])],
       scorer: (rows) => scoreSets(rows, classes),
       explain: ({ base, head }) => [
-        ...(base ? checkColumns(base.rows, head.rows) : []),
+        ...(base
+          ? [...checkColumns(base.rows, head.rows), ...describeAddedLabels(base.rows, head.rows, head.picked)]
+          : []),
         ...checkLabels(head.rows, settings),
       ],
     };

@@ -202,15 +202,18 @@ test.each([
   expect([result.verdict, hasTick(result)]).toEqual(["pass", tick]);
 });
 
-test("a PR that gains or loses the column of a label is told so", async () => {
+test("a new label's column is an added part, and a lost one changes the test set", async () => {
   const two = { id: (row) => row, a: (row) => row % 2, b: (row) => +(row % 3 === 0) };
-  const three = table({ ...two, c: (row) => +(row % 5 === 0) });
-  const directory = folderWith({ "two.csv": table(two), "three.csv": three, "truth.csv": three });
+  const three = table({ ...two, c: (row) => +(row % 5 < 2) });
+  const poor = table({ ...two, c: () => 0 });
+  const directory = folderWith({ "two.csv": table(two), "three.csv": three, "poor.csv": poor, "truth.csv": three });
   const changes = async (base, head) => {
     const result = await compareFiles(base, head, { directory, overrides: { task: "multilabel", truth: "truth.csv" } });
-    return findingOf(result, "label-columns-differ")?.data;
+    const found = findingOf(result, "label-columns-differ") ?? findingOf(result, "labels-added");
+    return found && [result.verdict, hasTick(result), result.evaluations[0].unchanged, found.data];
   };
-  expect(await changes("two.csv", "three.csv")).toEqual({ added: ["c"], lost: [] });
-  expect(await changes("three.csv", "two.csv")).toEqual({ added: [], lost: ["c"] });
+  expect(await changes("two.csv", "three.csv")).toEqual(["pass", true, false, { added: ["c"], f1: 1 }]);
+  expect(await changes("two.csv", "poor.csv")).toEqual(["pass", false, false, { added: ["c"], f1: 0 }]);
+  expect(await changes("three.csv", "two.csv")).toEqual(["fail", false, false, { lost: ["c"] }]);
   expect(await changes("two.csv", "two.csv")).toBeUndefined();
 });

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { compareFiles, suggestTolerances } from "@predgate/runner";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -97,4 +99,64 @@ test.each([
   [{ ...seedFiles([14, 15]), "seed2.csv": `${csv(15)}new,1,1\n` }, /`seed2.csv` does not hold the same test set/],
 ])("files that are not seeds of one model are refused", async (files, message) => {
   await expect(suggest(files)).rejects.toThrow(message);
+});
+
+const scored = (seed, scale = 1, shift = 0) =>
+  table({
+    id: (row) => row,
+    label: (row) => row % 2,
+    score: (row) => shift + scale * (0.2 + 0.3 * (row % 2) + ((row * (seed + 2)) % 11) / 25),
+  });
+
+test.each([
+  ["probabilities", "", scored, ["f1", "recall", "brier"]],
+  ["logits", "logits: true", (seed) => scored(seed, 8, -4), ["f1", "recall", "roc_auc"]],
+  ["a gate on the scores", "gates: [{ metric: roc_auc }]", scored, ["f1", "recall", "roc_auc"]],
+  ["one that is off", "gates: [{ metric: brier, level: off }]", scored, ["f1", "recall", "brier"]],
+])("the scores are gated once, with %s", async (_, settings, make, metrics) => {
+  const { config } = await suggest({ ...seedFiles([1, 2, 3], make), "c.yml": settings }, { config: "c.yml" });
+  expect(config.gates.map(({ metric }) => metric)).toEqual(metrics);
+});
+
+async function write(config, options = {}) {
+  const folder = new TestRepository();
+  const seeds = seedFiles(HITS);
+  folder.write({ ...seeds, "predgate.yml": config });
+  const run = () => suggestTolerances(Object.keys(seeds), { directory: folder.root, write: true, ...options });
+  const read = () => readFileSync(join(folder.root, "predgate.yml"), "utf8");
+  return { run, read };
+}
+
+test("`write` keeps comments, bounds and other evaluations, and changes nothing the second time", async () => {
+  const config = `# Our gates
+evaluations:
+  other:
+    predictions: 007.csv
+  spam:
+    predictions: p.csv # made by train.py
+    gates:
+      # Legal asked for this
+      - { metric: precision, min: 0.5 }
+      - metric: recall
+        tolerance: 1% # too tight
+`;
+  const { run, read } = await write(config, { name: "spam" });
+  await run();
+  const once = read();
+  expect(once.startsWith(config.replace("1%", "0.139"))).toBe(true);
+  expect(parse(once).evaluations.spam.gates.map(({ metric }) => metric)).toEqual(["precision", "recall", "f1"]);
+  await run();
+  expect(read()).toBe(once);
+});
+
+test("`write` leaves gates that evaluations share to the others", async () => {
+  const inherited = await write("gates: [{ metric: f1, min: 0.5 }]\nevaluations:\n  a: {}\n  b: {}\n", { name: "a" });
+  await inherited.run();
+  const { gates, evaluations } = parse(inherited.read());
+  expect([gates.length, evaluations.a.gates.length, evaluations.b]).toEqual([1, 3, {}]);
+
+  const config = "evaluations:\n  a: { gates: &all [{ metric: f1 }] }\n  b: { gates: *all }\n";
+  const anchored = await write(config, { name: "a" });
+  await expect(anchored.run()).rejects.toThrow("--write");
+  expect(anchored.read()).toBe(config);
 });

@@ -32,6 +32,7 @@ const taskSchema = z.looseObject({
   roles: z.record(z.string(), roleSchema),
   gather: z.optional(callable),
   arrange: z.optional(callable),
+  align: z.optional(callable),
   secondReadings: z.optional(callable),
   setUp: callable,
 });

@@ -73,16 +73,22 @@ export function bindDefined(
   settings: TaskSettings,
   trusted: boolean,
 ): BoundTask {
-  const sides = files.map(({ length, cells, missing }) =>
+  const saved = files.map(({ length, cells, missing }) =>
     trusted ? taskRows(length, cells, missing) : taskRows(length, structuredClone(cells), missing?.slice()),
   );
   try {
+    const aligned = definition.align?.(saved);
+    const sides = saved.map((own, side) => (aligned ? taskRows(own.length, aligned[side]!, own.missing) : own));
+    const compared = files.map((file, side) => ({ ...file, cells: aligned?.[side] ?? file.cells }));
     const setup = definition.setUp(sides, settings);
     const ledger = recordedLedger(setup);
     return {
       id: definition.id,
       holds: `the task ${quote(definition.id)}`,
-      files: comparedColumns(files, definition).map((file, side) => ({ ...file, ...scoreRows(sides[side]!, setup) })),
+      files: comparedColumns(compared, definition).map((file, side) => ({
+        ...file,
+        ...scoreRows(sides[side]!, setup),
+      })),
       gauges: setup.metrics.map((metric) => taskGauge(metric, ledger, trusted)),
       unsuited: new Map(),
       classes: setup.classes ? { labels: [...setup.classes], ledger } : null,

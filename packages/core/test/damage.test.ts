@@ -1,0 +1,160 @@
+// Gate `damage`: one part that is clearly worse than the rest.
+import { compare, seededRandom } from "@predgate/core";
+import { expect, test } from "vitest";
+import { columnsOf, findingOf, gateOf, range, side, sidesOf, squaredError, statuses } from "./sides.js";
+
+const run = (cells, options) => compare(...sidesOf(cells), options);
+const damaged = (evaluation) => gateOf(evaluation, "damage")?.parts?.map(({ name }) => name) ?? [];
+const hasDoubt = ({ findings }) => findings.some(({ doubt }) => doubt);
+const hasFailed = ({ gates }) => gates.some(({ status }) => status === "fail");
+
+/** 50 positives in `br` and 500 in `us`, of which the PR breaks some. */
+const countries = (inBrazil, elsewhere = 0) => [
+  [1, 1, 0, inBrazil, "br"],
+  [1, 1, 1, 50 - inBrazil, "br"],
+  [0, 0, 0, 50, "br"],
+  [1, 1, 0, elsewhere, "us"],
+  [1, 1, 1, 500 - elsewhere, "us"],
+  [0, 0, 0, 500, "us"],
+];
+
+/** Many classes of 40 rows, in each of which the PR breaks and fixes some, and a rare one that it breaks. */
+const withRare = (rows, { broken = 1, fixed = 3, classes = 60 } = {}) => [
+  ...range(classes).flatMap((label) => [
+    [`c${label}`, `c${label}`, `c${label}`, 40 - broken - fixed],
+    [`c${label}`, `c${label}`, `c${(label + 1) % classes}`, broken],
+    [`c${label}`, `c${(label + 1) % classes}`, `c${label}`, fixed],
+  ]),
+  ["rare", "rare", "c0", rows],
+];
+
+test.each([
+  ["a slice that collapses within the tolerance", countries(25), {}, "fail"],
+  ["the same, set to warn", countries(25), { damage: "warn" }, "warn"],
+  ["the same, turned off", countries(25), { damage: "off" }, undefined],
+  ["a drop in the slice that is within the tolerance", countries(25), { tolerance: 0.4 }, "pass"],
+  ["a few broken rows", countries(4), {}, "pass"],
+  ["an even drop", countries(8, 80), { tolerance: 0.17 }, "pass"],
+  [
+    "a slice with a gate of its own",
+    countries(25),
+    { gates: [{ metric: "f1", slice: "lang=br", level: "warn" }] },
+    "pass",
+  ],
+  ["one that is off", countries(25), { gates: [{ metric: "f1", slice: "lang=br", level: "off" }] }, "pass"],
+  ["one that is skipped", countries(25), { gates: [{ metric: "f1", slice: "lang=br", "min-rows": 500 }] }, "pass"],
+  ["only a bound of its own", countries(25), { gates: [{ metric: "f1", slice: "lang=br", min: 0.1 }] }, "fail"],
+  [
+    "a gate of its own on another metric",
+    countries(25),
+    { gates: [{ metric: "recall", slice: "lang", tolerance: 1 }] },
+    "fail",
+  ],
+  ["a drop that the overall gate fails", countries(25), { tolerance: 0 }, undefined],
+])("%s", async (_, cells, options, status) => {
+  expect(statuses(await run(cells, { tolerance: 0.08, ...options })).damage).toBe(status);
+});
+
+test("an even drop within the tolerance leaves no doubt", async () => {
+  expect(hasDoubt(await run(countries(8, 80), { tolerance: 0.17 }))).toBe(false);
+});
+
+test("a rare class counts among many, while little breaks elsewhere", async () => {
+  const options = { average: "micro", tolerance: 0.3 };
+  expect(damaged(await run(withRare(8), options))).toEqual(["f1[class=rare]"]);
+  expect(damaged(await run(withRare(8, { fixed: 25 }), options))).toEqual(["f1[class=rare]"]);
+  expect(damaged(await run(withRare(5), options))).toEqual([]);
+  const churned = await run(withRare(8, { broken: 12, fixed: 12 }), options);
+  expect([damaged(churned), hasDoubt(churned)]).toEqual([[], true]);
+});
+
+test("the classes of a binary task are no parts", async () => {
+  const cells = [
+    ["cat", "cat", "dog", 20],
+    ["cat", "cat", "cat", 20],
+    ["dog", "dog", "dog", 900],
+  ];
+  expect(
+    statuses(await run(cells, { gates: [{ metric: "recall", level: "off" }], tolerance: 0.2 })).damage,
+  ).toBeUndefined();
+});
+
+test("a regression's slice, and each measure's", async () => {
+  const random = seededRandom(1);
+  const slices = { zone: range(600).map((row) => (row < 30 ? "north" : `zone ${row % 3}`)) };
+  const errors = range(600).map(() => 0.5 + random());
+  const make = (error, ms) =>
+    side({
+      values: true,
+      slices,
+      truth: range(600),
+      predicted: errors.map((own, row) => row + own * (row < 30 ? error : 1)),
+      measures: { ms: errors.map((own, row) => own * (row < 30 ? ms : 1)) },
+    });
+  const options = { plugins: [squaredError], tolerance: "15%", measures: { ms: { better: "lower" } } };
+  expect(damaged(await compare(make(1, 1), make(2, 1), options))).toEqual(["root[zone=north]"]);
+  expect(damaged(await compare(make(1, 1), make(1, 2), options))).toEqual(["ms[zone=north]"]);
+});
+
+test("the split that is not gated, which may be neither ruined nor dropped unseen", async () => {
+  const [base, head] = columnsOf([
+    [1, 1, 1, 100, "validation"],
+    [1, 1, 0, 40, "test"],
+    [1, 1, 1, 60, "test"],
+  ]).map(({ slices, ...columns }) => ({ ...columns, splits: slices.lang }));
+  expect(damaged(await compare(side(base), side(head)))).toEqual(["f1[split=test]"]);
+  for (const splits of [
+    head.splits.map((split, row) => (row < 100 || row >= 140 ? split : "train")),
+    head.splits.map((split) => (split === "test" ? "train" : split)),
+  ])
+    expect(findingOf(await compare(side(base), side({ ...head, splits })), "split-changed").doubt).toBeDefined();
+});
+
+test("an entry pins each damaged part", async () => {
+  const options = { tolerance: 0.08 };
+  const { acceptance } = await run(countries(25), options);
+  expect(acceptance.worst).toEqual({ "f1[lang=br]@damage": 0.666 });
+  const accept = [{ ...acceptance, reason: "That market is closed" }];
+  const [same, worse] = [
+    await run(countries(25), { ...options, accept }),
+    await run(countries(30), { ...options, accept }),
+  ];
+  expect([statuses(same).damage, hasDoubt(same), statuses(worse).damage]).toEqual(["accepted", false, "fail"]);
+});
+
+test.each(range(Number(process.env.PROPERTY_RUNS ?? 6)))("seed %d: worse is never better", async (seed) => {
+  const random = seededRandom(seed);
+  const [classes, own, churn] = [[3, 12, 30][seed % 3], [8, 30][seed % 2], [0, 0.1, 0.3][Math.floor(random() * 3)]];
+  const truth = range(600).map((row) => (row < own ? "part" : `c${row % classes}`));
+  const wrong = (row) => `c${(row + 1 + Math.floor(random() * (classes - 1))) % classes}`;
+  const guess = (row) => (row < own || random() < 0.85 ? truth[row] : wrong(row));
+  const base = range(600).map(guess);
+  const head = base.map((label, row) => (random() < churn ? guess(row) : label));
+  const options = { average: "micro", tolerance: 0.25 };
+  const judge = () => compare(side({ truth, predicted: base }), side({ truth, predicted: head }), options);
+  let inside = "";
+  for (const row of range(own)) {
+    head[row] = wrong(row);
+    inside += hasFailed(await judge()) ? "F" : ".";
+  }
+  expect(inside).toMatch(/^\.+F+$/);
+  for (const step of range(12)) {
+    for (const row of range(20, own + 20 * step)) head[row] = wrong(row);
+    const evaluation = await judge();
+    expect(hasFailed(evaluation) || hasDoubt(evaluation)).toBe(true);
+  }
+});
+
+test("a tolerance that allows any drop is refused, unless the metric can move that far", async () => {
+  await expect(run(countries(0), { tolerance: 2 })).rejects.toThrow("`2%`");
+  const measured = (values, better) =>
+    compare(...[0, 1].map(() => side({ ids: range(4), measures: { own: values } })), {
+      tolerance: 2,
+      measures: { own: { better } },
+    });
+  await expect(measured([0, 1, 1, 0], "higher")).rejects.toThrow("`2%`");
+  expect(statuses(await measured([0.2, 0.4, 0.1, 0.3], "lower")).own).toBe("pass");
+  expect(statuses(await measured([-4, 5, 1, 0], "higher")).own).toBe("pass");
+  const gates = ["f1", "recall"].map((metric) => ({ metric, tolerance: 0.01 }));
+  expect(statuses(await run(countries(0), { tolerance: 50, gates })).f1).toBe("pass");
+});
