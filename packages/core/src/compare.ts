@@ -34,6 +34,7 @@ export interface MetricGate {
   gate: Gate;
   title: string;
   better: "higher" | "lower";
+  scale: number;
   /** How much worse than `value` the metric may be, by the gate's tolerance and any noise that was weighed. */
   slackFrom(value: number): number;
 }
@@ -45,6 +46,7 @@ export function metricGatesOnly(base: AnySide | null, head: AnySide, options: Ev
     gate,
     title: rule.gauge.title,
     better: rule.gauge.better,
+    scale: rule.gauge.scale ?? 1,
     slackFrom(value) {
       const margin = noise && noise.method !== "none" ? noise.margin : 0;
       return margin + (rule.kind === "regression" ? allowance(rule.tolerance, value) : 0);

@@ -172,3 +172,20 @@ test("a large input is sampled and says so, and a segment still counts all its r
 test("a very large input is not searched, and says so", async () => {
   expect(await diagnose(2_000_001, () => 1, expect.unreachable)).toMatchObject([{ code: "explore-limited" }]);
 });
+
+test("with groups, one patient's rows are no site, and do not hide one", async () => {
+  const patients = (isDamaged) => (row) => {
+    const [patient, site] = [Math.floor(row.id / 40), `site ${Math.floor(row.id / 400)}`];
+    return { patient, site, ...damagedWhere(() => isDamaged(patient))(row) };
+  };
+  const sites = async (isDamaged, config) => {
+    const { segments } = await compare(patients(isDamaged), {
+      base: patients(() => false),
+      config: `explore: [site]\n${config}`,
+    });
+    return segments.map(({ data }) => data.conditions[0].equals);
+  };
+  expect(await sites((patient) => patient === 3, "")).toEqual(["site 0"]);
+  expect(await sites((patient) => patient === 3, "group-column: patient")).toEqual([]);
+  expect(await sites((patient) => patient === 3 || patient >= 40, "group-column: patient")).toEqual(["site 4"]);
+});

@@ -189,13 +189,15 @@ test.each(["macro", "weighted"])(
 );
 
 test.each([
-  [29, true],
-  [30, false],
-])("with %d more missing predictions in 600, which F1 cannot see, the tick is %s", async (missing, tick) => {
+  [0, 1, false],
+  [40, 69, true],
+  [40, 70, false],
+  [4, 20, false],
+])("from %d missing predictions in 600 to %d, which F1 cannot see, the tick is %s", async (before, after, tick) => {
   const result = await compareRows(
     (id, isPr) => {
       const label = [id < 300 ? "O" : "B-PER"];
-      return { label, prediction: isPr && id < missing ? null : label };
+      return { label, prediction: id < (isPr ? after : before) ? null : label };
     },
     { task: "spans", "missing-prediction": "wrong" },
   );

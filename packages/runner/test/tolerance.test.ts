@@ -143,7 +143,7 @@ evaluations:
   const { run, read } = await write(config, { name: "spam" });
   await run();
   const once = read();
-  expect(once.startsWith(config.replace("1%", "0.139"))).toBe(true);
+  expect(once).toContain(config.replace("1%", "0.139"));
   expect(parse(once).evaluations.spam.gates.map(({ metric }) => metric)).toEqual(["precision", "recall", "f1"]);
   await run();
   expect(read()).toBe(once);

@@ -24,7 +24,15 @@ const SURE_LOGIT = 40;
 export function missingFinding(rows: number, file: string, how = "wrong"): Finding {
   const found = `${quote(file)} has no prediction in ${plural(rows, "row")}.`;
   const message = `${found} Each counts as ${how} (\`missing-prediction\`).`;
-  return { code: "missing-predictions", severity: "warning", title: "Missing predictions", message, data: { rows } };
+  const remedies = ["Find out why the model gave none, and run those rows again"];
+  return {
+    code: "missing-predictions",
+    severity: "warning",
+    title: "Missing predictions",
+    message,
+    remedies,
+    data: { rows },
+  };
 }
 
 /** Marks the rows without a prediction in `missing`, and lends them their true label until `countAsWrong`. */

@@ -26,18 +26,20 @@ function roundUp(value: number): number {
   return Number((Math.ceil(value / step - 1e-9) * step).toPrecision(3));
 }
 
+type Measured<Value> = { gate: Gate; scale: number; values: Value[] };
+
 /** Each gate on a change, with its value in every seed where it has one. */
-function measureSeeds([first, ...others]: AnySide[], options: EvaluationOptions): { gate: Gate; values: number[] }[] {
-  const measured = new Map<string, { gate: Gate; values: (number | null | undefined)[] }>();
+function measureSeeds([first, ...others]: AnySide[], options: EvaluationOptions): Measured<number>[] {
+  const measured = new Map<string, Measured<number | null | undefined>>();
   for (const seed of others) {
-    for (const { gate } of metricGatesOnly(first!, seed, { ...options, noise: "none" })) {
+    for (const { gate, scale } of metricGatesOnly(first!, seed, { ...options, noise: "none" })) {
       if (gate.kind !== "regression") continue;
-      if (!measured.has(gate.name)) measured.set(gate.name, { gate, values: [gate.base] });
+      if (!measured.has(gate.name)) measured.set(gate.name, { gate, scale, values: [gate.base] });
       measured.get(gate.name)!.values.push(gate.head);
     }
   }
-  return [...measured.values()].map(({ gate, values }) => ({
-    gate,
+  return [...measured.values()].map(({ values, ...about }) => ({
+    ...about,
     values: values.filter((value) => typeof value === "number"),
   }));
 }
@@ -74,13 +76,15 @@ export function measureSpreads(seeds: AnySide[], options: EvaluationOptions): Sp
   const measured = measureSeeds(seeds, options).filter(({ values }) => values.length > 1);
   const scoped = measured.filter(({ gate }) => isScoped(gate)).length;
   const overallTail = Math.min(TAIL, OVERALL_BUDGET / (measured.length - scoped));
-  return measured.map(({ gate, values }) => {
+  return measured.map(({ gate, scale, values }) => {
     const mean = stableSum(values) / values.length;
     const moves = values.some((value) => value !== values[0]);
     const deviation = moves
       ? Math.sqrt(stableSum(values.map((value) => (value - mean) ** 2)) / (values.length - 1))
       : 0;
     const quantile = studentQuantile(isScoped(gate) ? SCOPED_BUDGET / scoped : overallTail, values.length - 1);
-    return { gate, mean, deviation, tolerance: roundUp(quantile * deviation * Math.SQRT2) };
+    // A tolerance past a metric's whole range would be refused as a slip.
+    const most = values.every((value) => Math.abs(value) <= scale) ? scale : Infinity;
+    return { gate, mean, deviation, tolerance: Math.min(most, roundUp(quantile * deviation * Math.SQRT2)) };
   });
 }

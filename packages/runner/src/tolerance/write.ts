@@ -23,7 +23,10 @@ async function putGates(
   for (const { rule, spreads, at } of rules) {
     const written = gates === found && at !== undefined && (gates.items[at] as YAMLMap);
     if (!written) gates.add(parse(await flowYaml(rule)));
-    else if (spreads.length > 0) written.set("tolerance", parse(String(rule.tolerance)));
+    else if (spreads.length > 0) {
+      const { comment } = written.get("tolerance", true) ?? {};
+      written.set("tolerance", Object.assign(parse(String(rule.tolerance)), { comment }));
+    }
   }
   document.setIn([...place, "gates"], gates);
 }
