@@ -21,7 +21,6 @@ import { gateAdvice } from "./gates/advice.js";
 import { emptiedRules, type Judged, judgeMetrics } from "./gates/metric-gates.js";
 import type { Rules } from "./gates/rules.js";
 import { compareHeldOut } from "./held-out.js";
-import { FEWEST_RUNS } from "./noise/intervals.js";
 import { runsInSplit } from "./pairing/runs.js";
 import { pairingFindings } from "./pairing/test-set.js";
 import type { DiagnoseContext, Plugin } from "./plugin.js";
@@ -59,24 +58,19 @@ function listAssumptions({ base, head, pairing, whole }: Prepared, { noise = "no
   };
 }
 
-function runFindings({ base, head }: Prepared, { noise }: Rules): Finding[] {
+function runFindings({ base, head }: Prepared): Finding[] {
   const [before, after] = [base!.runs.length, head.runs.length];
-  const findings: Finding[] = [];
-  if (noise === "runs" && after < FEWEST_RUNS) {
-    const message = `Once this is merged, \`noise: runs\` needs ${FEWEST_RUNS} runs here, and the PR has ${after}. Save more seeds.`;
-    findings.push({ code: "few-runs", severity: "warning", title: "Too few runs for the next PR", message });
-  }
-  if (after < before) {
-    findings.push({
+  if (after >= before) return [];
+  return [
+    {
       code: "runs-lost",
       severity: "warning",
       title: "The PR has fewer runs",
       doubt: `the PR keeps ${after} of the base's ${before} runs`,
       message: "A model that is no better scores higher when only its best seeds are kept.",
       remedies: ["Save as many seeds as the base has"],
-    });
-  }
-  return findings;
+    },
+  ];
 }
 
 function diagnose(
@@ -163,7 +157,7 @@ async function assemble(prepared: Prepared, options: EvaluationOptions): Promise
   if (pairing && changesTestSet(pairing)) evaluation.newTestSet = measureWhole(whole, measured);
   Object.assign(evaluation, await listRows(prepared, evaluation.gates, options));
   const ofComparison = pairing && [
-    ...runFindings(prepared, options),
+    ...runFindings(prepared),
     ...pairingFindings(pairing, testSet!),
     ...describeAddedRows(pairing, compared),
     ...ungated!.findings,

@@ -127,7 +127,7 @@ test("noise: runs allows t · s · √(1/k + 1/j)", async () => {
   expect(within.metrics.recall.interval).toEqual(
     [-0.075 - margin, -0.075 + margin].map((end) => expect.closeTo(end, 8)),
   );
-  expect([statuses(within).recall, within.flips, within.rows, findingOf(within, "few-runs").severity]).toEqual([
+  expect([statuses(within).recall, within.flips, within.rows, findingOf(within, "runs-lost").severity]).toEqual([
     "warn",
     null,
     100,

@@ -54,6 +54,7 @@ export function misorderedScores(sample: Sample): Finding[] {
       code: "scores-misordered",
       severity: "warning",
       title: "The scores are probably in another class order",
+      doubt: "the scores may be in another class order",
       message:
         `In ${percent(share)} of the rows, the top score is not the predicted class's. For example, rows predicted ` +
         `${quote(predicted)} score highest for ${quote(top)}. A wrong order makes every metric of scores wrong.`,

@@ -30,6 +30,7 @@ export function reversedScores(sample: Sample, rocAuc: () => number | null | und
       code: "scores-reversed",
       severity: "warning",
       title: "The scores contradict the predictions",
+      doubt: "the scores may be those of the other class",
       message:
         `Rows predicted ${quote(labels[label]!)} have the lower scores for it: ` +
         `${formatNumber(means.predicted)} on average, against ${formatNumber(means.others)}. ` +

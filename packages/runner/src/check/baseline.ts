@@ -84,7 +84,7 @@ export async function fromNamedFile(candidate: Candidate, settings: Settings, ke
   }
   const findings: Finding[] = [];
   if (await changesAnyOf(context, [name])) {
-    const message = `This check uses the copy of ${quote(name)} in ${commitName(context)}. The PR's applies once merged.`;
+    const message = `This check uses the copy of ${quote(name)} in ${commitName(context)}. The PR's applies once merged, so have a reviewer agree to it.`;
     findings.push({ code: "rules-changed", severity: "warning", title: `The PR changes the ${key} file`, message });
   }
   return { kind: "found", source: { predictions: committed, truth, settings }, id: committed.id, findings };

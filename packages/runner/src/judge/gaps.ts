@@ -26,6 +26,7 @@ function describeLost(unseen: Gap[], unchanged: boolean): Finding {
     severity: "warning",
     title: "The PR drops a column",
     message: `The PR's file lacks ${listTitles(unseen)}, so a drop there would not be seen. The rest was compared.`,
+    remedies: ["Save that column again, or first merge a PR that removes it from the config"],
     ...(!unchanged && { doubt: `${listTitles(unseen)} could not be compared` }),
   };
 }
@@ -37,7 +38,10 @@ function describeAdded(added: Gap[]): Finding {
     severity: measures.length > 0 ? "warning" : "notice",
     title: "The PR adds a column",
     message: `The base's file lacks ${listTitles(added)}. The rest was compared.`,
-    ...(measures.length > 0 && { doubt: `${listTitles(measures)} could not be compared` }),
+    ...(measures.length > 0 && {
+      doubt: `${listTitles(measures)} could not be compared`,
+      remedies: ["Check the PR's values by eye. The next PR is compared with them"],
+    }),
   };
 }
 

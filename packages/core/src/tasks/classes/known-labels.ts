@@ -47,6 +47,7 @@ export function unknownLabelFindings(head: ClassSample[], pair: number[], gates:
       severity: gates.some(({ kind, status }) => kind === "known-labels" && status === "fail") ? "info" : "warning",
       title: "Some predictions are not a true label",
       message: `${quoteList(labels, 5)}, in ${plural(Math.ceil(rows), "row")}, ${labels.length > 1 ? "count" : "counts"} as wrong.`,
+      remedies: ["Map the model's output to the true labels"],
       data: { rows, labels: labels.slice(0, 100) },
     },
   ];
