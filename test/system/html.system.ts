@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -54,9 +54,9 @@ test("the page draws its charts, loads nothing and logs nothing", async () => {
   expect(strays()).toEqual([]);
 });
 
-function writeSides(files) {
+function writeSides(files, extension = "csv") {
   return Object.entries(files).map(([side, content]) => {
-    const path = join(folder, `${side}.csv`);
+    const path = join(folder, `${side}.${extension}`);
     writeFileSync(path, content);
     return path;
   });
@@ -140,6 +140,104 @@ test("5,000 changed rows are filtered by class, slice and text, and sorted", asy
   expect((await ids()).slice(0, 2)).toEqual(["q4995", "q4895"]);
   expect(strays()).toEqual([]);
 });
+
+test("sorting goes back to the top, and keeps every row on show", async () => {
+  const { page } = await open(await draw(one(answers({ changedRows: changedRows.slice(0, 300) }))));
+  const box = page.locator(".explorer .scroll");
+  await page.getByText("Show all 300").click();
+  await box.evaluate((node) => node.scrollBy(0, 2000));
+  expect(await box.evaluate((node) => node.scrollTop)).toBeGreaterThan(1000);
+  await page.getByRole("button", { name: "Loss change" }).click();
+  expect([await box.evaluate((node) => node.scrollTop), await box.locator("tbody tr").count()]).toEqual([0, 300]);
+});
+
+test("a filter goes by the class that changed, names a blank slice, and says how much of it is left out", async () => {
+  const lines = (keeps) =>
+    Array.from({ length: 6000 }, (_, id) => {
+      const own = id % 3 === 0 ? "rare" : "usual";
+      const prediction = keeps ? ["always", own] : ["always"];
+      return JSON.stringify({ id, label: ["always", own], prediction, area: id < 100 ? "" : "north" });
+    }).join("\n");
+  const paths = writeSides({ base: lines(true), head: lines(false) }, "jsonl");
+  const { page } = await open(compare([...paths, "--task", "multilabel", "--slice", "area"]));
+  const count = () => page.locator(".explorer output").innerText();
+  expect(await count()).toBe("5,000 of 6,000");
+  expect(await page.getByLabel("Class").locator("option").allInnerTexts()).toEqual([
+    "All",
+    "rare (1,667 of 2,000)",
+    "usual (3,333 of 4,000)",
+  ]);
+  await page.getByLabel("Class").selectOption({ index: 1 });
+  expect(await count()).toBe("1,667 of 2,000");
+  await page.getByLabel("area").selectOption({ label: "(blank) (100)" });
+  expect(await count()).toBe("34 of 5,000 listed");
+});
+
+test("a regression sorts by its error, and its chart names the outlier", async () => {
+  const csv = (miss) =>
+    `id,target,prediction\n${[1, 2, 3, 4].map((id) => `h${id},${id}.5,${id + miss(id)}\n`).join("")}`;
+  const paths = writeSides({ base: csv(() => 0.25), head: csv((id) => (id === 2 ? 30.1 : id / 100)) });
+  const { page } = await open(compare([...paths, "--task", "regression"]));
+  for (const _ of ["ascending", "descending"]) await page.getByRole("button", { name: "PR error" }).click();
+  expect(await page.locator(".explorer td:first-child").allInnerTexts()).toEqual(["h2", "h1", "h3", "h4"]);
+  expect(await page.getByRole("img", { name: "PR" }).locator(".point-label").first().textContent()).toBe("h2");
+});
+
+test("long text is whole, and opens at what differs", async () => {
+  const text = (word) => `${"The same words. ".repeat(400)}${word} ${"And more. ".repeat(400)}`;
+  const { page } = await open(
+    await draw(one(answers({ changedRows: [answer("a", { base: text("Paris"), head: text("Lyon") })] }))),
+  );
+  const cell = page.locator(".long:has(mark)").last();
+  expect(await cell.textContent()).toBe(text("Lyon"));
+  const [outer, inner] = [await cell.boundingBox(), await cell.locator("mark").boundingBox()];
+  expect(inner.y > outer.y && inner.y < outer.y + outer.height).toBe(true);
+});
+
+test("every threshold of the slider, applied as displayed, gives the figures beside it", async () => {
+  const { page } = await open(compare(cancer));
+  const [, ...lines] = readFileSync(cancer[1], "utf8").trim().split("\n");
+  const rows = lines.map((line) => line.split(",")).map(([, label, , score]) => [label === "malignant", Number(score)]);
+  const stops = JSON.parse(await page.locator(".slider").getAttribute("data-stops"));
+  expect(stops.length).toBeGreaterThan(150);
+  for (const { text, cells } of stops) {
+    const flagged = rows.filter(([, score]) => score >= Number(text));
+    const hits = flagged.filter(([isPositive]) => isPositive).length;
+    const [precision, recall] = cells.slice(-3).map(Number);
+    expect([text, precision, recall]).toEqual([
+      text,
+      expect.closeTo(hits / flagged.length, 3),
+      expect.closeTo(hits / 212, 3),
+    ]);
+  }
+});
+
+test("Copy works on a page opened from a file, where the clipboard is not granted", async () => {
+  const { page } = await open(await draw(one(failing())));
+  await page.getByText("How to accept it").click();
+  const box = page.locator(".copyable", { hasText: "digest" });
+  await box.getByRole("button", { name: "Copy" }).click();
+  await box.getByRole("button", { name: "Copied" }).waitFor({ timeout: 5000 });
+  await page.getByLabel("Search").press("ControlOrMeta+V");
+  expect(await page.getByLabel("Search").inputValue()).toContain(failing().acceptance.digest);
+});
+
+test.each([360, 390])(
+  "at %i px the gates, and what was expected beside what came, need no scrolling",
+  async (width) => {
+    const entities = ["base", "pr"].map((side) => resolve("examples/entities", `${side}.conll`));
+    const isWithin = async (cell) => {
+      const { x, width: own } = await cell.boundingBox();
+      return x >= 0 && x + own <= width - 15;
+    };
+    const scores = (await open(compare(cancer), { viewport: { width, height: 740 } })).page;
+    expect(await isWithin(scores.locator("td .badge").first())).toBe(true);
+    const { page } = await open(compare([...entities, "--task", "spans"]), { viewport: { width, height: 740 } });
+    const cells = await page.locator(".explorer tbody tr").first().locator("td").all();
+    expect(await Promise.all(cells.map(isWithin))).toEqual(cells.map(() => true));
+    expect(await cells[2].evaluate((cell) => getComputedStyle(cell, "::before").content)).toBe('"Expected"');
+  },
+);
 
 test("the accept entry is copied with a button", async () => {
   const { page } = await open(await draw(one(failing())), { permissions: ["clipboard-read", "clipboard-write"] });

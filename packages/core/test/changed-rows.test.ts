@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { range, side, sidesOf, squaredError } from "./sides.js";
 
 test("classes take turns among the changed rows, the most damaged first", async () => {
-  const { changedRows, changedRowsOmitted } = await compare(
+  const { changedRows, changedRowsOmitted, changedRowTotals } = await compare(
     ...sidesOf([
       ["a", "a", "b", 2000],
       ["b", "b", "a", 2000],
@@ -17,12 +17,26 @@ test("classes take turns among the changed rows, the most damaged first", async 
     changedRowsOmitted,
     changedRows.filter(({ change }) => change === "fixed").length,
   ]).toEqual([5000, 2010, 10]);
+  expect(Object.fromEntries(changedRowTotals.classes)).toEqual({ a: 2010, b: 2000, c: 3000 });
 });
 
 test("with scores, the row whose score fell furthest comes first", async () => {
   const scored = (scores) => side({ ids: ["x", "y", "z"], truth: [1, 1, 0], scores });
   const { changedRows } = await compare(scored([0.6, 0.9, 0.1]), scored([0.4, 0.1, 0.1]));
   expect(changedRows.map(({ id }) => id)).toEqual(["y", "x"]);
+});
+
+test("where only a metric of scores fails, the rows are those whose scores got worse", async () => {
+  const scored = (scores) => side({ ids: ["x", "y", "z"], truth: [1, 1, 0], scores });
+  const { changedRows, flips } = await compare(scored([0.9, 0.9, 0.1]), scored([0.95, 0.55, 0.45]), {
+    gates: [{ metric: "roc_auc", min: 2 }],
+  });
+  expect(flips).toEqual({ broken: 0, fixed: 0 });
+  expect(changedRows.map(({ id, change, baseScore, score }) => [id, change, baseScore, score]).sort()).toEqual([
+    ["x", "better", 0.9, 0.95],
+    ["y", "worse", 0.9, 0.55],
+    ["z", "worse", 0.1, 0.45],
+  ]);
 });
 
 test("the residuals keep every outlier, and one side alone lists its worst rows", async () => {

@@ -2,7 +2,7 @@ import { resultOf } from "@predgate/core";
 import { expect, test } from "vitest";
 import { renderHtml, renderMarkdown, renderText } from "../src/index.js";
 import { all, commentOf, pageOf, rowsOf } from "./parsers.js";
-import { answer, answers, change, failing, gate, one, passing } from "./results.js";
+import { answer, answers, change, failing, gate, metric, one, passing } from "./results.js";
 
 const beforeFolds = (evaluation) => renderMarkdown(one(evaluation)).split("<details>")[0];
 const tablesIn = (markdown) => all(commentOf(markdown), "table").map(rowsOf);
@@ -115,4 +115,27 @@ test("the page says each outcome once", async () => {
   const page = pageOf(await renderHtml(resultOf([accepted, failing({ name: "b" })])));
   expect(rowsOf(page.querySelector("table")).map((row) => row[1].trim())).toEqual(["Outcome", "Fail", "Accepted"]);
   expect(all(page, "h2").at(-1).textContent).toBe("Accepted a: F1 dropped from 0.900 to 0.800");
+});
+
+test("rows say which metric they follow, and show each measure's own values", () => {
+  const metrics = { ...answers().metrics, judge: metric("judge", 0.9, 0.5), passed: metric("passed", 1, 1) };
+  const evaluation = answers({
+    task: "measures",
+    metrics,
+    rowsFollow: { metric: "judge", slice: "topic=tax", worse: 1, mixed: 0, better: 0 },
+    changedRows: [answer("a", { truth: "", base: 1, head: 0.5, values: { passed: [1, 1], judge: [1, 0.5] } })],
+  });
+  expect(beforeFolds(evaluation)).toContain("1 row got worse on `judge`");
+  expect(tablesIn(beforeFolds(evaluation))[1]).toEqual([
+    ["Row", "judge", "passed"],
+    ["a", "1.000 → 0.500", "1"],
+  ]);
+});
+
+test("hidden text takes no column, and the report says once how to show it", () => {
+  const changedRows = times(5, (index) =>
+    answer(`q${index}`, { truth: "(hidden)", base: "(hidden)", head: "(hidden)" }),
+  );
+  const markdown = renderMarkdown(one(answers({ changedRows, assumed: { quote: false } })));
+  expect([markdown.includes("(hidden)"), markdown.match(/quote: true/g).length]).toEqual([false, 1]);
 });

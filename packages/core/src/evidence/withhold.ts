@@ -99,10 +99,10 @@ export function withholdRows(evaluation: Evaluation, whole: Scope): Evaluation {
     const cells = Object.entries(row).filter(([key]) => ["truth", "base", "head", "classes"].includes(key));
     return { ...row, ...mapTexts(Object.fromEntries(cells), hideCell) } as Row;
   };
-  const { classes, confusion, changedRows, worstRows, gates, findings, assumed } = evaluation;
+  const { classes, confusion, changedRows, changedRowTotals, worstRows, gates, findings, assumed } = evaluation;
   return {
     ...evaluation,
-    ...mapTexts({ classes, confusion }, rename),
+    ...mapTexts({ classes, confusion, ...(changedRowTotals && { changedRowTotals }) }, rename),
     assumed: { ...assumed, quote: false },
     changedRows: changedRows.map(hideRow),
     ...(worstRows && { worstRows: worstRows.map(hideRow) }),

@@ -68,7 +68,7 @@ td:first-child, td:first-child > code { white-space: pre; }
 .long code { white-space: pre-wrap; }
 mark { color: inherit; border-radius: 2px; background: color-mix(in srgb, var(--tone) 18%, transparent);
   text-decoration: underline 1.5px var(--tone); text-underline-offset: 3px; }
-mark.worse { --tone: var(--bad); font-weight: 600; }
+mark.worse { --tone: var(--bad); }
 mark.better { --tone: var(--good); }
 mark.differs { --tone: var(--series-1); text-decoration-style: dotted; }
 .strong { font-weight: 700; }
@@ -115,11 +115,14 @@ th button::after { content: " ↕"; opacity: 0.5; }
   :is(.two-lines, .cards) :is(th, td) { position: static; border: 0; overflow-wrap: anywhere; }
   :is(.two-lines, .cards) td:first-child > code { white-space: pre-wrap; }
   :is(.two-lines, .cards) .long { min-width: 0; }
-  .two-lines tr { display: grid; grid-template-columns: minmax(0, 1.4fr) repeat(var(--columns), minmax(0, 1fr)); }
+  .two-lines tr { display: grid; grid-template-columns: minmax(0, 1.6fr) repeat(var(--columns), minmax(0, 1fr)); }
+  .two-lines :is(th, td) { padding-inline: 3px; }
+  .two-lines th { overflow-wrap: normal; }
+  .two-lines :is(th, td):first-child { padding-left: 0; }
   .two-lines .badge { padding: 0 0.3em; }
   .two-lines :is(th.aside, .aside:empty) { display: none; }
   .two-lines td.aside { grid-column: 1 / -1; order: 1; padding: 0 0 5px; text-align: left; color: var(--muted); }
-  .two-lines td.aside::before { content: var(--aside); }
+  .two-lines td.aside::before { content: var(--aside) ": "; }
   .cards thead tr { display: none; flex-wrap: wrap; gap: 0 8px; }
   .ready .cards thead tr { display: flex; }
   .cards tbody tr { display: block; padding: 6px 0; }

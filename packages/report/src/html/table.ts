@@ -52,7 +52,7 @@ function openTable({ columns, rows, narrow }: Table): string {
   }
   if (narrow) {
     const others = columns.filter(({ title }) => title !== narrow.secondLine).length - 1;
-    return `<table class="two-lines" style="--columns:${others};--aside:${cssString(`${narrow.secondLine}: `)}">`;
+    return `<table class="two-lines" style="--columns:${others};--aside:${cssString(narrow.secondLine)}">`;
   }
   return rows.some((row) => row.some((cell) => isNumber(toCell(cell).heat))) ? '<table class="matrix">' : "<table>";
 }

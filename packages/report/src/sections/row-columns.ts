@@ -4,7 +4,7 @@ import type { Cell, Column, Format } from "../document.js";
 import { applyMarks, cutAround, markDifference, type Stretch } from "../marks.js";
 import { quoteName, quoteNames } from "../names.js";
 import { findMetric, metricTitle } from "./gates.js";
-import { figure, isNumber, measureDelta, transition, value } from "./numbers.js";
+import { isNumber, measureDelta, transition, value } from "./numbers.js";
 import { hasPlainTruth, hasSingleLabels, type View } from "./view.js";
 
 const MOST_SHOWN_COLUMNS = 8;
@@ -12,6 +12,9 @@ const MOST_MEASURES = { terminal: 3, comment: 4, page: 12 };
 
 /** Where text is cut in the comment and the terminal. The page has it whole. */
 const LONGEST_TEXT = 100;
+
+/** What stands for a text under `quote: false`. */
+export const HIDDEN = "(hidden)";
 
 export type Row = ChangedRow | WorstRow;
 type Field = "truth" | "base" | "head";
@@ -31,7 +34,7 @@ export function textCell(text: string | undefined, format: Format): Cell {
 /** A row's texts with the task's marks. Where it has none, what differs between the two outputs is marked. */
 function markTexts(row: Row, evaluation: Evaluation): Record<Field, Stretch[]> {
   const { truth, base = "", head, marks } = row as ChangedRow;
-  const comparesWords = "base" in row && !marks && !hasPlainTruth(evaluation) && base !== head;
+  const comparesWords = "base" in row && !marks && !hasPlainTruth(evaluation) && ![base, head].includes(HIDDEN);
   const [before, after] = comparesWords
     ? markDifference(String(base), String(head))
     : [applyMarks(String(base), marks?.base), applyMarks(String(head), marks?.head)];
@@ -46,7 +49,7 @@ function outcomeColumns(rows: Row[], titles: Partial<Record<Field, string>>, vie
   return (Object.entries(titles) as [Field, string][]).map(([field, title]) => {
     const values = rows.map((row) => (row as ChangedRow)[field]);
     const allWhole = values.every(Number.isInteger);
-    const isAbsent = field === "truth" && values.every((each) => (each ?? "") === "");
+    const isAbsent = values.every((each) => each === HIDDEN || (field === "truth" && (each ?? "") === ""));
     const cell = (row: Row, index: number): string | Cell => {
       const own = values[index] ?? null;
       if (isAbsent) return "";
@@ -127,7 +130,7 @@ function errorColumns(rows: Row[]): Column<Row>[] {
   const error = (row: Row, side: "base" | "head") => Math.abs(Number((row as ChangedRow)[side]) - Number(row.truth));
   const column = (title: string, side: "base" | "head"): Column<Row> => ({
     title,
-    cell: (row) => (isNumber(error(row, side)) ? { text: figure(error(row, side)), order: error(row, side) } : ""),
+    cell: (row) => (isNumber(error(row, side)) ? { text: value(error(row, side)), order: error(row, side) } : ""),
   });
   return rows.some((row) => "base" in row) ? [column("Base error", "base"), column("PR error", "head")] : [];
 }

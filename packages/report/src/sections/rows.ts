@@ -4,7 +4,7 @@ import { type Block, type Cell, type Column, type Explorer, note, type Split, ty
 import { quoteName } from "../names.js";
 import { metricNoun } from "./gates.js";
 import { columnFormat, figure, isNumber } from "./numbers.js";
-import { listKeys, type Row, readKey, rowColumns, textCell } from "./row-columns.js";
+import { HIDDEN, listKeys, type Row, readKey, rowColumns, textCell } from "./row-columns.js";
 import { foldIfShown, hasPlainTruth, hasSingleLabels, type View } from "./view.js";
 
 const MOST_LISTED = { terminal: 10, comment: 10, page: 5000 };
@@ -126,8 +126,12 @@ function explorer(view: View): Explorer[] {
   return tables.map((each) => ({ type: "explorer", table: each, filters: filters(rows, sliceKeys, evaluation) }));
 }
 
-/** What the page's highlights mean. */
-function explainMarks(rows: Row[], { format }: View): Block[] {
+/** Why text is missing, or what the page's highlights mean. */
+function explainText(rows: Row[], { evaluation, format }: View): Block[] {
+  if (evaluation.assumed.quote === false && rows.some(({ truth, head }) => truth === HIDDEN || head === HIDDEN))
+    return [
+      note("The text of rows is hidden, as it is for files that git does not track. To show it, set `quote: true`."),
+    ];
   const hasTones = format === "page" && rows.some(({ marks }) => marks);
   return hasTones
     ? [note("Red marks what is wrong or lost, green what only that side has right, and dots any other difference.")]
@@ -149,7 +153,7 @@ export function changedRows(view: View, leadWithExamples: boolean): Split {
   const listed = evaluation.changedRows.slice(0, MOST_LISTED[format]);
   const order = describeOrder(evaluation);
   if (format === "page") {
-    const make = () => [...explorer(view), ...explainMarks(listed, view)];
+    const make = () => [...explorer(view), ...explainText(listed, view)];
     return { open: [], folded: foldIfShown(view, `Changed rows${order}`, "reference", make) };
   }
   // A bare label or number says no more than the sentences on mistakes and errors do.
@@ -158,10 +162,12 @@ export function changedRows(view: View, leadWithExamples: boolean): Split {
   const examples = leads ? listed.slice(0, OPEN_ROWS).filter(gotWorse) : [];
   const rest = listed.filter((row) => !examples.includes(row));
   const title = `${examples.length > 0 ? "More changed rows" : "Changed rows"}${order}`;
-  const folded = foldIfShown(view, title, listed.some(({ shown }) => shown) ? "note" : "reference", () =>
-    rowTable(rest, view, [changeColumn(view)], countChangedRows(evaluation) - examples.length),
-  );
-  return { open: rowTable(examples, view), folded };
+  const remark = explainText(listed, view);
+  const folded = foldIfShown(view, title, listed.some(({ shown }) => shown) ? "note" : "reference", () => [
+    ...rowTable(rest, view, [changeColumn(view)], countChangedRows(evaluation) - examples.length),
+    ...(examples.length > 0 ? [] : remark),
+  ]);
+  return { open: examples.length > 0 ? [...rowTable(examples, view), ...remark] : [], folded };
 }
 
 export function worstRows(view: View): Block[] {
@@ -172,5 +178,5 @@ export function worstRows(view: View): Block[] {
     title: hasPlainTruth(evaluation) ? "Error" : "Loss",
     cell: ({ loss, values }) => (values ? "" : formatLoss(loss)),
   };
-  return foldIfShown(view, "Worst rows", "note", () => [...rowTable(rows, view, [loss]), ...explainMarks(rows, view)]);
+  return foldIfShown(view, "Worst rows", "note", () => [...rowTable(rows, view, [loss]), ...explainText(rows, view)]);
 }
