@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { compareFiles } from "@predgate/runner";
+import { compareFiles, evaluateFile } from "@predgate/runner";
 import { expect, test } from "vitest";
 import { tempFolder } from "../../../test/support/repository.js";
 
@@ -74,4 +74,45 @@ test.each([
 test.each([1, 2, 3, 10])("one slip among %i questions with no answer keeps the tick", async (count) => {
   const evaluation = await compare(mixed([150, 200], [count, count]), mixed([155, 200], [count - 1, count]));
   expect(clearDrops(evaluation)).toEqual([]);
+});
+
+test.each([
+  ["-2.5", "25", "fail"],
+  ["C++", "C#", "fail"],
+  ["0.5", "05", "fail"],
+  ["3-1", "31", "fail"],
+  ["-2.5", "**-2.5**.", undefined],
+  ["$1,000", "1000", undefined],
+  ["well-known", "wellknown", undefined],
+])("where %s becomes %s, gate `reading` is %s until `normalise` is set", async (right, given, status) => {
+  const sides = [[[right, right]], [[right, given]]];
+  const readingOf = ({ gates }) => gates.find(({ name }) => name === "reading")?.status;
+  expect(readingOf(await compare(...sides))).toBe(status);
+  expect(readingOf(await compare(...sides, { "task-options": { normalise: "squad" } }))).toBeUndefined();
+  if (status) expect(statusOf(await compare(...sides, { "task-options": { normalise: "strict" } }), "f1")).toBe("fail");
+});
+
+test("SQuAD's own files are read, and a question with no answer is a missing prediction", async () => {
+  const qas = [
+    { id: "a", question: "Where?", answers: [{ text: "the mill", answer_start: 0 }] },
+    { id: "b", question: "Why?", answers: [], plausible_answers: [{ text: "rain" }], is_impossible: true },
+  ];
+  const directory = tempFolder();
+  writeFileSync(
+    join(directory, "dev.json"),
+    JSON.stringify({ version: "v2.0", data: [{ title: "T", paragraphs: [{ qas }] }] }),
+  );
+  const evaluate = (predictions) => {
+    writeFileSync(join(directory, "p.json"), JSON.stringify(predictions, null, 1));
+    return evaluateFile("p.json", { directory, overrides: { task: "answers", truth: "dev.json" } });
+  };
+  const exactMatch = async (predictions) => (await evaluate(predictions)).evaluations[0].metrics.exact_match.head;
+  expect(await exactMatch({ b: "rain", a: "Mill" })).toBe(0.5);
+  expect(
+    await exactMatch([
+      { id: "a", prediction_text: "mill" },
+      { id: "b", prediction_text: "" },
+    ]),
+  ).toBe(1);
+  expect((await evaluate({ a: "mill" })).errors[0].message).toContain("missing-prediction");
 });

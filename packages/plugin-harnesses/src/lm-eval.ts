@@ -82,7 +82,7 @@ export async function recogniseLmEval(glance: Glance): Promise<Recognition | und
     rows,
     id: ["doc_id", "filter"],
     measures: usable.map(toMeasure),
-    each: "filter",
+    each: hasSeveral ? "filter" : undefined,
     settings: { harness: "lm-eval", ...(hasSeveral && { slice: "filter" }) },
     // `doc_id` is only a position.
     inputs: hasHashes ? ["doc_hash", "target_hash"] : ["doc", "target"],

@@ -154,3 +154,55 @@ test("a table that lacks its documents, beside TREC judgements, is the file's fa
   expect(error).toMatch(/`head`.*`prediction-column`/);
   expect(error).not.toMatch(/plugin/i);
 });
+
+describe("second readings", () => {
+  const truth = lines("#q 0 b 1", "q 0 a 2", "q 0 c 1");
+  const ranked = (...docs) => lines("#mine", ...docs.map(([doc, rank, score]) => `q Q0 ${doc} ${rank} ${score} x`));
+  const good = ranked(["a", 1, 3], ["b", 2, 2], ["c", 3, 1]);
+  const reranked = ranked(["b", 1, 2], ["c", 2, 1], ["a", 3, 3]);
+  const readingOf = ({ gates }) => gates.find(({ name }) => name === "reading")?.status;
+  const withOptions = (options) => ({ "task-options": options });
+
+  test("a reranker that keeps the old scores fails until `order` is set", async () => {
+    const files = { base: good, head: reranked, truth };
+    const unsettled = await run(files);
+    expect([readingOf(unsettled), unsettled.unchanged, unsettled.metrics.mrr.head]).toEqual(["fail", false, 1]);
+    expect(readingOf(await run({ base: reranked, head: good, truth }))).toBe("pass");
+    const [byScore, byRank] = await Promise.all(["score", "rank"].map((order) => run(files, withOptions({ order }))));
+    expect([readingOf(byScore), readingOf(byRank)]).toEqual([undefined, undefined]);
+    expect([byScore.metrics.mrr.head, byRank.metrics.mrr.head]).toEqual([1, 0.5]);
+  });
+
+  test.each([
+    ["ties that are broken in another way", ranked(["a", 1, 3], ["b", 2, 3], ["c", 3, 1]), undefined],
+    ["ranks that are all the same", ranked(["c", 0, 1], ["b", 0, 2], ["a", 0, 3]), undefined],
+    ["scores that are all the same", ranked(["b", 1, 0], ["a", 2, 0], ["c", 3, 0]), "fail"],
+  ])("%s", async (_, head, status) => {
+    expect(readingOf(await run({ base: good, head, truth }))).toBe(status);
+  });
+
+  test("repeats that push a document out of the top fail until `duplicates` is set", async () => {
+    const list = (...retrieved) => lines(...[1, 2].map((id) => ({ id, relevant: ["b"], retrieved })));
+    const files = { base: list("a", "b"), head: list("a", "a", "a", "b") };
+    expect(readingOf(await run(files))).toBe("fail");
+    const [dropped, kept] = await Promise.all(
+      ["drop", "keep"].map((duplicates) => run(files, withOptions({ duplicates }))),
+    );
+    expect([dropped.metrics.mrr.head, kept.metrics.mrr.head, readingOf(kept)]).toEqual([0.5, 0.25, undefined]);
+  });
+
+  test("`relevant-from` moves recall and leaves nDCG alone, as trec_eval's `-l` does", async () => {
+    const files = { head: ranked(["c", 1, 1]), truth };
+    const [all, high] = [await run(files), await run(files, withOptions({ "relevant-from": 2 }))];
+    expect([all.rows, all.metrics.recall.head, high.metrics.recall.head]).toEqual([1, 0.5, 0]);
+    expect(high.metrics.ndcg.head).toBe(all.metrics.ndcg.head);
+  });
+
+  test.each([
+    [{ head: "id,relevant,retrieved\n1,['a'],\"{'b', 'a'}\"\n" }, {}, /no order/],
+    [{ head: '{"q": {"a": 1}}', truth }, { order: "rank" }, /only scores/],
+    [{ head: good, truth }, { order: "distance" }, /`score` or `rank`/],
+  ])("%j with %j is refused", async (files, options, message) => {
+    expect((await run(files, withOptions(options))).error).toMatch(message);
+  });
+});

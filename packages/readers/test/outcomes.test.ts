@@ -101,15 +101,10 @@ describe("another task", () => {
     expect((await read(withLabels(labels), { task: "multiclass" })).findings).toEqual([]);
   });
 
-  test.each([
-    ['{"label":["a","b"],"prediction":["a"]}\n', "`task: multilabel`"],
-    ['{"label":["O","B-PER"],"prediction":["O","O"]}\n', "`task: spans`"],
-    ['{"label":[{"start":0,"end":2,"label":"PER"}],"prediction":[]}\n', "`task: spans`"],
-    ["EU NNP B-ORG B-ORG\nrejects VBZ O O\n", "`task: spans`"],
-    ['{"relevant":["a"],"retrieved":["a"]}\n', "`task: retrieval`"],
-    ['{"answers":["a"],"prediction":"a"}\n', "`task: answers`"],
-    ['{"passed":true}\n', "`measures`"],
-  ])("is named in the error for %j", async (text, setting) => {
-    expect(await refusal(read(text.repeat(2)))).toContain(setting);
+  test("sentences are not classes, until `task` says so", async () => {
+    const sentences = Array.from({ length: 10 }, (_, row) => `turn left at exit ${row}`);
+    expect(await refusal(read(withLabels(sentences)))).toContain("`transcripts`");
+    expect((await read(withLabels(sentences), { task: "multiclass" })).findings).toEqual([]);
+    expect((await read(withLabels([...sentences, ...sentences]))).findings).toEqual([]);
   });
 });

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { evaluateFile, init } from "@predgate/runner";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { TestRepository } from "../../../test/support/repository.js";
-import { table } from "./stories.js";
+import { csv, table } from "./stories.js";
 
 const lines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 
@@ -65,6 +65,12 @@ test.each([
   ],
   ["multilabel", { "p.jsonl": lines([{ label: { a: 1, b: 1 }, prediction: { a: 0.9, b: 0.2 } }]) }],
   ["multilabel", { "p.csv": "label,prediction\n\"['a', 'b']\",['a']\n[],[]\n" }],
+  ["spans", { "test.tsv": "Ann S-PER S-PER 0.98\nran O O 1.0\n\nRome S-LOC O 0.6\n" }],
+  ["retrieval", { "run.txt": "#mine\nq1 Q0 d1 1 2.5 mine\n", "qrels.txt": "q1 0 d1 1\n" }],
+  [
+    "answers",
+    { "p.json": '{"a": "Rome"}', "dev.json": '{"data": [{"paragraphs": [{"qas": [{"id": "a", "answers": []}]}]}]}' },
+  ],
   ["multilabel", { "p.csv": "label,prediction\na;b,a\nb,b\na,a\n" }],
   ["multilabel", { "p.csv": "a,b\n0.9,0.2\n0.1,0.1\n", "t.csv": "a,b\n1,1\n0,0\n" }, { truth: "t.csv" }],
   ["measures", { "p.csv": "id,passed,latency_ms\n1,true,30\n2,false,40\n" }],
@@ -109,4 +115,111 @@ test("the choices that a file invites are comments that work once they are taken
 test("a second plausible reading is asked about", async () => {
   const { said, text } = await start({ "p.csv": "label,prediction,n\n1,1,50\n1,0,7\n0,0,90\n0,1,3\n" });
   expect([said, text]).toEqual([expect.stringContaining("`n`"), expect.stringContaining("# count-column: n")]);
+});
+
+test.each([
+  ['{"label":["a","b"],"prediction":["a"]}\n', "`task: multilabel`"],
+  ['{"label":["O","B-PER"],"prediction":["O","O"]}\n', "`task: spans`"],
+  ['{"label":[{"start":0,"end":2,"label":"PER"}],"prediction":[]}\n', "`task: spans`"],
+  ["EU NNP B-ORG B-ORG\nrejects VBZ O O\n", "`task: spans`"],
+  ['{"relevant":["a"],"retrieved":["a"]}\n', "`task: retrieval`"],
+  ['{"answers":["a"],"prediction":"a"}\n', "`task: answers`"],
+  ['{"image_id":1,"category_id":1,"bbox":[0,0,5,5],"score":0.9}\n', "`task: detection`"],
+  ['{"doc_id":0,"filtered_resps":["a"],"acc":1}\n', "`predgate init`"],
+  ['{"passed":true}\n', "`measures`"],
+])("with no task, the error for %j names %s", async (text, advice) => {
+  const folder = new TestRepository();
+  folder.write({ p: text.repeat(2) });
+  const { errors } = await evaluateFile("p", { directory: folder.root }).catch((error) => ({ errors: [error] }));
+  expect(errors[0].message).toContain(advice);
+});
+
+test.each([
+  ['[{"image_id":1,"category_id":1,"bbox":[0,0,5,5],"score":0.9}]', /COCO/],
+  [
+    lines([{ label: [{ label: "a", score: 1 }], prediction: [{ label: "a", score: 1, colour: "red" }] }]).repeat(2),
+    /`colour`/,
+  ],
+])("what would be left unread is refused: %s", async (file, message) => {
+  await expect(start({ "p.json": file })).rejects.toThrow(message);
+});
+
+test("every measure gets a direction, which is `same` unless its name is certain", async () => {
+  const better = {
+    ...{
+      passed: "higher",
+      tool_call_accuracy: "higher",
+      judge_score: "higher",
+      brier_score: "lower",
+      word_error_rate: "lower",
+    },
+    ...{ latencyMs: "lower", harm_score: "same", score: "same", attack_success: "same", no_errors: "same" },
+  };
+  const columns = Object.fromEntries(Object.keys(better).map((name) => [name, (row) => row % 2]));
+  const { settings } = await start({ "p.csv": table({ id: (row) => row, ...columns }) });
+  expect(Object.fromEntries(Object.values(settings.measures).map((own) => [own.column, own.better]))).toEqual(better);
+  const named = await start({ "p.csv": table({ id: (row) => row, x: (row) => row }) }, { measures: ["x"] });
+  expect(named.settings.measures.x.better).toBe("same");
+});
+
+test("scores beside a task are gated too, and the last line names what is left unread", async () => {
+  const row = (id) => ({
+    id,
+    relevant: ["a"],
+    retrieved: ["a"],
+    answer: "x",
+    meta: { k: id },
+    faithfulness: 0.9,
+    latency_ms: 5,
+  });
+  const { settings, said } = await start({ "p.jsonl": lines([row(1), row(2)]) });
+  expect(settings).toMatchObject({
+    task: "retrieval",
+    measures: { faithfulness: { better: "higher" }, latency_ms: { better: "lower" } },
+    gates: [{ metric: "latency_ms", level: "off" }],
+  });
+  expect(said.split("\n").at(-1)).toMatch(/`answer` and `meta.k`\./);
+});
+
+describe("a second model", () => {
+  const ACCEPT = "accept:\n  # Kept.\n  - { evaluation: default, digest: v1-0a, reason: Meant }\n";
+  async function add(config, options = {}) {
+    const folder = new TestRepository();
+    folder.write({ "a.csv": csv(10), "churn/predictions.csv": csv(12), "predgate.yml": config });
+    await init("churn/predictions.csv", { directory: folder.root, ...options });
+    return readFileSync(join(folder.root, "predgate.yml"), "utf8");
+  }
+
+  test.each([
+    `# Top.\nevaluations:\n  default:\n    predictions: a.csv # Ours.\n    positive: 01\n${ACCEPT}`,
+    `# Top.\npredictions: a.csv # Ours.\n${ACCEPT}positive: 01\n`,
+    `# Top.\n${ACCEPT}evaluations: { default: { predictions: a.csv, positive: 01 } } # Ours.`,
+  ])("joins the first, whose settings and comments stay: %j", async (config) => {
+    const text = await add(config);
+    const { evaluations, accept, ...shared } = parse(text, { schema: "failsafe" });
+    expect([evaluations, accept.length, shared]).toEqual([
+      { default: { predictions: "a.csv", positive: "01" }, churn: { predictions: "churn/predictions.csv" } },
+      1,
+      {},
+    ]);
+    expect(text).toMatch(/^# Top\.(?=.*# Ours\.)(?=.*# Kept\.)(?=.*# noise: rows)/s);
+    expect(await add(text)).toBe(text);
+  });
+
+  test("takes no name that is in use, and says when a shared setting is in its way", async () => {
+    const config = "evaluations:\n  spam: { predictions: a.csv }\n";
+    await expect(add(config, { name: "spam" })).rejects.toThrow(/--name/);
+    await expect(add(`label-column: y\n${config}`)).rejects.toThrow(/every evaluation `label-column`/);
+  });
+});
+
+test("a third party's plugin recognises its own files, and a slip in it is an error under its name", async () => {
+  const plugin = (answer) =>
+    `export default { name: "mine", recognise: ({ predictions }) => predictions.find(["Real"]) && ${answer} };`;
+  const run = (answer) =>
+    start({ "p.csv": "real,guess\n1,1\n0,1\n", "mine.mjs": plugin(answer) }, { plugins: "./mine.mjs" });
+  const settings = '{ "label-column": "real", "prediction-column": "guess" }';
+  expect((await run(`({ kind: "ours", settings: ${settings} })`)).task).toBe("binary");
+  await expect(run('({ kind: "ours", settings: { threshold: "high" } })')).rejects.toThrow(/`mine`.*threshold/);
+  await expect(run("({ settings: {} })")).rejects.toThrow(/`mine`.*kind/);
 });

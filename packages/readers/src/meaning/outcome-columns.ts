@@ -12,8 +12,8 @@ import { findClassColumns } from "./class-columns.js";
 import { type Frame, readLater } from "./frame.js";
 import { unlessRefused } from "./guessed-ids.js";
 import { type LabelSets, spell } from "./labels.js";
+import { refuseFields } from "./not-labels.js";
 import { labelTest, readOpeningRows } from "./opening-rows.js";
-import { refuseLineFormats, suggestTasks } from "./other-tasks.js";
 import { detectRole, type Plan, type Plans, planColumns, spareColumns, takenColumns } from "./plan.js";
 import {
   candidatesFor,
@@ -31,15 +31,13 @@ export function lacksRole(error: unknown): boolean {
   return error instanceof Error && "lacksRole" in error;
 }
 
-function noColumn(plans: Plans, source: RowSource, what: string, fix: string, words: string[] = []): InputError {
+function noColumn(plans: Plans, source: RowSource, what: string, fix: string): InputError {
   const [{ roles, source: main }, truth] = plans;
-  const tasks = suggestTasks(main, truth?.source, roles.prediction !== undefined, words);
-  const sentences = [
-    `no column holds the ${what}.`,
-    columnsFound(source) + (source.explain?.("") ?? ""),
-    fix,
-    ...tasks,
-  ];
+  const sentences = [`no column holds the ${what}.`, columnsFound(source) + (source.explain?.("") ?? ""), fix];
+  if (roles.prediction === undefined && !truth && !main.headerless)
+    sentences.push(
+      "To gate a number that each row has, such as a pass or a latency, name it in `measures` (`--measure`).",
+    );
   return Object.assign(errorAt({ file: source.name }, sentences.join(" ")), { lacksRole: true });
 }
 
@@ -66,14 +64,12 @@ async function readBareLines({ source }: Plan): Promise<string[]> {
   return lines;
 }
 
-async function noTruth(plans: Plans): Promise<InputError> {
+function noTruth(plans: Plans): InputError {
   const [main, truth] = plans;
   const { source } = truth ?? main;
   const byName = source.headerless ? "Add a header such as `label,prediction`" : "Name it with `label-column`";
   const fix = truth ? `${byName}.` : `${byName}, or give the true labels' file as \`truth\`.`;
-  const lines = await readBareLines(main);
-  const words = lines.flatMap((line) => line.split(/\s+/).slice(1));
-  return noColumn(plans, source, "true label", fix, words);
+  return noColumn(plans, source, "true label", fix);
 }
 
 /** With a separate truth file, a file's only column besides the id takes the role. */
@@ -122,12 +118,12 @@ export async function planOutcomes(sources: [RowSource, RowSource?], options: Re
   }
   detectRole("score", plans, options, measures);
   if (truth) {
-    refuseLineFormats(main.source, await readBareLines(main));
+    refuseFields(main.source, await readBareLines(main));
     giveOnlyColumn(truth, "label");
     if (main.roles.score === undefined) giveOnlyColumn(main, "prediction");
     refuseLabelAsPrediction(main, options);
   }
-  if ((truth ?? main).roles.label === undefined) throw await noTruth(plans);
+  if ((truth ?? main).roles.label === undefined) throw noTruth(plans);
   if (measures.length > 0) await refuseBareTruth(plans);
   return plans;
 }

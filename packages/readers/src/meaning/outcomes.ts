@@ -7,7 +7,7 @@ import { errorAt } from "../place.js";
 import { asConfidence, findAmbiguousScore, seemsConfidence } from "./confidence.js";
 import { COUNT_AS_WRONG, settleLabels } from "./labels.js";
 import { countAsWrong, fillMissingValues, setAsideMissing } from "./missing-predictions.js";
-import { refuseLists } from "./other-tasks.js";
+import { refuseLists, refuseSentences } from "./not-labels.js";
 import { choosePrediction, noPrediction } from "./outcome-columns.js";
 import type { Plans } from "./plan.js";
 import { findPossibleTasks } from "./possible-tasks.js";
@@ -107,6 +107,7 @@ export async function readOutcomes(plans: Plans, rows: Rows, options: ReadOption
   refuseLists(label, true);
   const { prediction, score } = await choosePrediction(plan, rows.frame, options);
   if (prediction) refuseLists(prediction, false);
+  if (!options.task) refuseSentences(label, rows.frame);
   const reading = inferReading(label, prediction, options);
   if (reading === "labels") return readClasses({ label, prediction, score }, plans, rows, options);
   if (!prediction) throw noPrediction(plans);

@@ -92,6 +92,6 @@ export async function init(file: string | undefined, options: InitOptions = {}):
     `Commit ${toCommit}. Then \`predgate check\` shows what a pull request would get.`,
     "",
     ...questions.map(({ why }) => why),
-    ...summarise(trial, predictions),
+    ...(await summarise(trial, predictions)),
   ];
 }

@@ -1,19 +1,17 @@
 import { formatNumber, plural, quote, quoteList } from "@predgate/core";
-import picomatch from "picomatch";
-import { asList } from "../settings/roles.js";
 import type { Trial } from "./trial.js";
 
 const MOST_NAMES = 200;
 
-function listUnread({ side, settings }: Trial): string[] {
-  const declared = [...asList(settings["input-column"]), ...asList(settings["ignore-column"])];
-  const measured = Object.values(settings.measures ?? {}).map(({ column }) => column?.split(".")[0]);
-  const isSettled = (name: string): boolean => measured.includes(name) || picomatch.isMatch(name, declared);
-  return (side.more?.unread ?? []).filter((name) => name !== "" && !isSettled(name));
+async function listUnread({ side: { more } }: Trial): Promise<string[]> {
+  const nested = await more?.hashed?.columns({ withJoint: true, also: [] });
+  const names = [...(nested?.keys() ?? more?.unread ?? [])];
+  const holders = new Set(names.map((name) => name.slice(0, Math.max(0, name.lastIndexOf(".")))));
+  return names.filter((name) => name !== "" && !holders.has(name));
 }
 
 /** What the file was taken for, what is measured, and what is not. */
-export function summarise(trial: Trial, file: string): string[] {
+export async function summarise(trial: Trial, file: string): Promise<string[]> {
   const { draft, side, evaluation } = trial;
   const { task, rows, assumed, classes, metrics } = evaluation;
   const said = draft ? [`${quote(file)} looks like ${draft.kind}.`, ...(draft.notes ?? [])] : [];
@@ -33,7 +31,7 @@ export function summarise(trial: Trial, file: string): string[] {
     shown && head !== null ? `${title} ${formatNumber(head)}` : [],
   );
   if (values.length > 0) said.push(`Measured: ${values.join(", ")}.`);
-  const unread = listUnread(trial);
+  const unread = await listUnread(trial);
   if (unread.length > 0) {
     const advice =
       "The report names a change in one. To settle it, see `measures`, `input-column` and `ignore-column`.";

@@ -1,11 +1,11 @@
 // Asks each plugin whether a file is its own.
-import { readdir } from "node:fs/promises";
-import { posix } from "node:path";
-import { type Glance, InputError, quote, type Recognition } from "@predgate/core";
+import { readdir, stat } from "node:fs/promises";
+import { join, posix } from "node:path";
+import { type Glance, InputError, isInputError, quote, type Recognition } from "@predgate/core";
 import { glanceAt } from "@predgate/readers/internal";
 import { describeIssue, firstIssue, requirement } from "../problems.js";
 import { configSchema, type Settings } from "../settings/schema.js";
-import { locate, type Workspace } from "../workspace.js";
+import { locate, type NamedFile, type Workspace } from "../workspace.js";
 import { loadPlugin, pluginOptions } from "./load.js";
 import { SHIPPED } from "./shipped.js";
 
@@ -57,4 +57,31 @@ export async function recognise(glance: Glance, workspace: Workspace): Promise<D
     return { ...found, settings: checkSettings(found.settings, plugin.name), choices };
   }
   return undefined;
+}
+
+/** For files that cannot be read as one label or number a row: a sentence on the task that would read them. */
+export async function suggestTask(
+  files: { predictions: NamedFile; truth?: NamedFile; settings: Settings },
+  workspace: Workspace,
+): Promise<string> {
+  const { predictions, truth, settings } = files;
+  // A pipe has been used up, and opening it again would wait for ever.
+  const kinds = await Promise.all([predictions, truth ?? predictions].map(({ path }) => stat(path).catch(() => null)));
+  if (!kinds.every((kind) => kind?.isFile() || kind?.isDirectory())) return "";
+  const open = (name: string) =>
+    glanceAt({ path: join(predictions.path, posix.relative(predictions.name, name)), name });
+  const glance = {
+    predictions: await glanceAt(predictions, settings.records),
+    truth: truth && (await glanceAt(truth)),
+    settings: { ...settings, task: undefined },
+    open,
+    beside: [],
+  };
+  const found = await recognise(glance, workspace).catch((error) =>
+    isInputError(error) ? undefined : Promise.reject(error),
+  );
+  if (!found) return "";
+  const { task = "measures" } = found.settings;
+  const setting = task === "measures" ? "" : `set ${quote(`task: ${task}`)}, or `;
+  return ` It looks like ${found.kind}: ${setting}run \`predgate init\` on it.`;
 }

@@ -94,8 +94,11 @@ async function readFirst(source: Source, rules: Rules): Promise<Version> {
   try {
     return await read(source, rules);
   } catch (error) {
-    if (rules.task || !lacksRole(error) || !mayHoldOnlyMeasures(source)) throw error;
-    return read(source, { ...rules, task: MEASURES, options: { ...rules.options, task: MEASURES.id } });
+    if (rules.task || !isInputError(error)) throw error;
+    if (lacksRole(error) && mayHoldOnlyMeasures(source))
+      return read(source, { ...rules, task: MEASURES, options: { ...rules.options, task: MEASURES.id } });
+    error.message += await (await import("../plugins/recognise.js")).suggestTask(source, rules.workspace);
+    throw error;
   }
 }
 
