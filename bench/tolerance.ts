@@ -1,13 +1,15 @@
-// How often the tolerances of `predgate tolerance` fail a PR: `npm run simulate:tolerance [-- TEAMS]`.
+// How often the tolerances of `predgate tolerance` fail a PR: `npm run simulate:tolerance [-- TEAMS [scores]]`.
 // Each simulated team has its own test set, trains its seeds once, and then opens PRs against a new base each time.
 import { type EvaluationOptions, seededRandom } from "@predgate/core";
-import { metricGatesOnly } from "@predgate/core/internal";
+import { metricGatesOnly, trusted } from "@predgate/core/internal";
+import loss from "@predgate/plugin-loss";
 import { randomNormal } from "d3-random";
 import { coreRules } from "../packages/runner/src/options.js";
 import type { Settings } from "../packages/runner/src/settings/schema.js";
 import { tolerantRules } from "../packages/runner/src/tolerance/gates.js";
-import { measureSpreads } from "../packages/runner/src/tolerance/spread.js";
+import { measureSpreads, withScoreGate } from "../packages/runner/src/tolerance/spread.js";
 import { simulate, type World } from "./gates/models.js";
+import { line } from "./gates/table.js";
 
 const TEAMS = Number(process.argv[2] ?? 400);
 const PRS_FOR_EACH_TEAM = 10;
@@ -39,10 +41,17 @@ const region = {
 };
 
 /** The shares of PRs that fail: a new seed under no tolerance, a new seed, and a damaged model. */
-function failures(world: World, settings: Settings, seedCount: number): number[] {
+function failures(
+  world: World,
+  settings: Settings,
+  seedCount: number,
+  spread = SEED_SPREAD,
+  withScores = false,
+): number[] {
+  const plugins = withScores ? [trusted({ ...loss({}), diagnose: undefined })] : [];
   const failed = [0, 0, 0];
   for (let team = 1; team <= TEAMS; team++) {
-    const jitter = randomNormal.source(seededRandom(-team))(0, SEED_SPREAD);
+    const jitter = randomNormal.source(seededRandom(-team))(0, spread);
     const models = (count: number, skill: number): number[][] =>
       Array.from({ length: count }, () => [skill + jitter()]);
     const skills = [
@@ -51,8 +60,9 @@ function failures(world: World, settings: Settings, seedCount: number): number[]
     ];
     const sides = simulate(world, ROWS, skills, team).map((file) => ({ predictions: { ...file, slices: { region } } }));
     const strict = coreRules(settings);
-    const spreads = measureSpreads(sides.splice(0, seedCount), strict);
-    const tolerant = coreRules({ gates: tolerantRules(settings, spreads).map(({ rule }) => rule) });
+    const seeds = sides.splice(0, seedCount);
+    const spreads = measureSpreads(seeds, withScores ? withScoreGate(seeds, { ...strict, plugins }) : strict);
+    const tolerant = { ...coreRules({ gates: tolerantRules(settings, spreads).map(({ rule }) => rule) }), plugins };
     for (let pr = 0; pr < PRS_FOR_EACH_TEAM; pr++) {
       const fails = (group: number, rules: EvaluationOptions): boolean =>
         metricGatesOnly(sides[pr]!, sides[group * PRS_FOR_EACH_TEAM + pr]!, rules).some(
@@ -66,12 +76,35 @@ function failures(world: World, settings: Settings, seedCount: number): number[]
   return failed.map((count) => count / (TEAMS * PRS_FOR_EACH_TEAM));
 }
 
-const line = (cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
-line(["Rows", "Gates", "False alarms, strict", "With 5 seeds", "With 10 seeds", "Damage caught, 5 seeds", "10 seeds"]);
-line(["---", "---", "--:", "--:", "--:", "--:", "--:"]);
-for (const [world, gates, settings] of SCENARIOS) {
-  const [five, ten] = [failures(world, settings, 5), failures(world, settings, 10)];
-  line([world.name, gates, ...[ten[0], five[1], ten[1], five[2], ten[2]].map((share) => percent(share!))]);
+function withLabelsOnly(): void {
+  line([
+    "Rows",
+    "Gates",
+    "False alarms, strict",
+    "With 5 seeds",
+    "With 10 seeds",
+    "Damage caught, 5 seeds",
+    "10 seeds",
+  ]);
+  line(["---", "---", "--:", "--:", "--:", "--:", "--:"]);
+  for (const [world, gates, settings] of SCENARIOS) {
+    const [five, ten] = [failures(world, settings, 5), failures(world, settings, 10)];
+    line([world.name, gates, ...[ten[0], five[1], ten[1], five[2], ten[2]].map((share) => percent(share!))]);
+  }
 }
+
+/** False alarms / catches of a model that loses 0.02 of F1. A spread of 0.05 in skill is 0.01 in F1. */
+function withScores(): void {
+  line(["Seeds differ in true F1 by", "Labels only", "With `brier`"]);
+  line(["--:", "--:", "--:"]);
+  for (const spread of [0.005, 0.015, SEED_SPREAD]) {
+    const cells = [false, true].map((scored) => failures({ ...BINARY, loss: 0.1 }, {}, 10, spread, scored).slice(1));
+    line([(spread / 5).toFixed(3), ...cells.map((shares) => shares.map(percent).join(" / "))]);
+  }
+}
+
+if (process.argv[3] !== "scores") withLabelsOnly();
+console.log();
+withScores();
