@@ -10,6 +10,7 @@ import { changesTestSet, measureWhole } from "./evidence/new-test-set.js";
 import { findingsOf } from "./evidence/plugins.js";
 import { detectableDrops, detectableFinding } from "./evidence/power.js";
 import { readerFindings } from "./evidence/reader-findings.js";
+import { findLead } from "./evidence/row-harm.js";
 import { measureTables } from "./evidence/tables.js";
 import { findUngatedDrops } from "./evidence/ungated-drops.js";
 import { describeUnreadChanges } from "./evidence/unread-change.js";
@@ -155,7 +156,15 @@ async function assemble(prepared: Prepared, options: EvaluationOptions): Promise
   };
   const measured = task.gauges.filter(({ id }) => Object.hasOwn(evaluation.metrics, id));
   if (pairing && changesTestSet(pairing)) evaluation.newTestSet = measureWhole(whole, measured);
-  Object.assign(evaluation, await listRows(prepared, evaluation.gates, options));
+  // Where the headline is about another split, so are the rows.
+  const [, otherSplit] =
+    [...(heldOut?.scopes ?? [])].find(
+      ([name]) => findLead(compared, evaluation.gates)?.gate?.slice === `split=${name}`,
+    ) ?? [];
+  Object.assign(
+    evaluation,
+    await listRows({ ...prepared, compared: otherSplit ?? compared }, evaluation.gates, options),
+  );
   const ofComparison = pairing && [
     ...runFindings(prepared),
     ...pairingFindings(pairing, testSet!),

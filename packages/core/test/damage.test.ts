@@ -102,7 +102,8 @@ test("the split that is not gated, which may be neither ruined nor dropped unsee
     [1, 1, 0, 40, "test"],
     [1, 1, 1, 60, "test"],
   ]).map(({ slices, ...columns }) => ({ ...columns, splits: slices.lang }));
-  expect(damaged(await compare(side(base), side(head)))).toEqual(["f1[split=test]"]);
+  const ruined = await compare(side(base), side(head));
+  expect([damaged(ruined), ruined.flips.broken]).toEqual([["f1[split=test]"], 40]);
   for (const splits of [
     head.splits.map((split, row) => (row < 100 || row >= 140 ? split : "train")),
     head.splits.map((split) => (split === "test" ? "train" : split)),

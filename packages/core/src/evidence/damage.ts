@@ -1,7 +1,7 @@
 // Gate `damage`: a part that is clearly worse, and clearly more so than the rest.
 import { countRows } from "../gates/decide.js";
 import { expandRule, nameSpot, type Spot } from "../gates/expand.js";
-import { describeMove, describeSpot } from "../gates/explain.js";
+import { describeMove } from "../gates/explain.js";
 import type { Judged } from "../gates/metric-gates.js";
 import { resolveRules } from "../gates/resolve.js";
 import type { Rules } from "../gates/rules.js";
@@ -10,8 +10,8 @@ import type { Scope } from "../measure/scope.js";
 import { allowForNoise } from "../noise/weigh.js";
 import type { Gate } from "../result.js";
 import { remember } from "../rows/memo.js";
-import { plural } from "../wording.js";
-import { COLLAPSE, type Drop, isRareCollapse, measureDrop } from "./clear-drops.js";
+import { quoteList } from "../wording.js";
+import { asClause, COLLAPSE, type Drop, isRareCollapse, measureDrop } from "./clear-drops.js";
 import type { Part } from "./parts.js";
 
 /** The parts share a chance of a false alarm that is this many times smaller than a gate's 2.5%. */
@@ -87,12 +87,13 @@ export function damageGate(damaged: Drop<Part>[], { damage = "fail" }: Rules): G
   const [worst] = damaged;
   if (!worst) return { ...gate, metric: null, status: "pass", reason: "No part is clearly worse than the rest." };
   const { spot, change } = worst;
-  const others = damaged.length > 1 ? ` So did ${plural(damaged.length - 1, "other part")}.` : "";
+  const more = damaged.slice(1).map((drop) => nameSpot(drop.spot));
+  const others = more.length > 0 ? ` It also finds ${quoteList(more, 3)}.` : "";
   return {
     ...gate,
     metric: spot.target.gauge.id,
     ...(damage === "warn" ? { status: "warn", excuse: "level" } : { status: "fail" }),
-    reason: `${describeSpot(spot)} ${describeMove(spot, change)}, clearly more than on the other rows.${others}`,
+    reason: `Gate \`damage\`: ${asClause(spot, describeMove(spot, change))}, clearly more than on the other rows.${others}`,
     ...(spot.class !== undefined && { class: spot.class }),
     ...(spot.slice !== undefined && { slice: spot.slice }),
     base: change.base,

@@ -31,6 +31,9 @@ const SMALLEST_PART = 20;
 /** A class that loses fewer rows to other labels than this is within `max-relabelled`, whatever their share. */
 const FEWEST_RELABELLED = 5;
 
+/** Up to this share of changed labels, the report suggests `max-relabelled`. */
+const SMALL_FIX = 0.05;
+
 const fail = (reason: string): Outcome => ({ status: "fail", reason });
 const percent = (share: number): string => `${Number((100 * share).toPrecision(3))}%`;
 
@@ -77,10 +80,13 @@ function judgeDropped(
 
 function judgeChanged(base: Rows, { changed }: Differences, rules: TestSetRules): Allowed {
   const { maxRelabelled, scored } = rules;
-  const overall = weighShare(rowCount(takeRows(base, changed)) / rowCount(base), "max-relabelled", maxRelabelled);
+  const share = rowCount(takeRows(base, changed)) / rowCount(base);
+  const isOnlyLabels = !scored?.differences?.changed.length;
+  if (maxRelabelled === 0 && isOnlyLabels && share <= SMALL_FIX)
+    return refuse("To let such small fixes pass, set `max-relabelled`.");
+  const overall = weighShare(share, "max-relabelled", maxRelabelled);
   if (!overall.holds) return overall;
-  if (scored?.differences?.changed.length)
-    return refuse("`max-relabelled` covers only labels, and more than that changed.");
+  if (!isOnlyLabels) return refuse("`max-relabelled` covers only labels, and more than that changed.");
   for (const [part, [lost, rows]] of rules.countRelabelled()) {
     if (lost >= FEWEST_RELABELLED && lost / rows > 2 * maxRelabelled + 1e-12)
       return overshoot(part, lost / rows, "max-relabelled", maxRelabelled);

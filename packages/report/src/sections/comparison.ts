@@ -47,7 +47,8 @@ function metricRows(evaluation: Evaluation, ids: string[]): Row[] {
 }
 
 function findInterval({ classes, slices }: Evaluation, gate: Gate): Change["interval"] {
-  if (gate.kind !== "regression" || (gate.class !== undefined && gate.slice !== undefined)) return null;
+  if (!["regression", "damage"].includes(gate.kind) || (gate.class !== undefined && gate.slice !== undefined))
+    return null;
   const part =
     gate.slice === undefined
       ? classes.find(({ label }) => label === gate.class)
@@ -132,6 +133,8 @@ function speaksFor({ assumed }: Evaluation, { change, gates }: Row, gate: Gate):
   // A bound covers all of a side's rows, so its value can differ from the compared one.
   const visible = isNumber(gate.head) && gate.head === change.head && gate.status === worstFirst(gates)[0]!.status;
   if (gate.kind === "min" || gate.kind === "max") return visible;
+  // Nothing in the config names this gate, so the reader is told why it fires.
+  if (gate.kind === "damage") return false;
   // Noise is judged by the interval, unless there is none or it was widened for many gates.
   const byInterval = (assumed.noise ?? "none") === "none" || (change.interval !== null && !isScoped(gate));
   return visible && isNumber(gate.base) && byInterval;

@@ -39,6 +39,6 @@ export const SETTLEMENTS = new Map<Gate["excuse"], string>([
     "noise",
     "A drop this large matters, and the test set cannot tell it from noise. To settle it, label more rows, or set a `tolerance` if such a drop is acceptable.",
   ],
-  ["level", "The gate is set only to warn. Mend the drop, or give the gate a `tolerance` that allows it."],
+  ["level", "The gate is set only to warn. Mend the drop, or allow it with a `tolerance` under `gates`."],
   ["base-undefined", "Check the PR's value by eye. Once it is merged, the next PR is compared with it."],
 ]);
