@@ -11,6 +11,8 @@ inputs:
     description: A file to compare with, in place of the base commit's
   truth:
     description: The file of true labels, where they are not beside the predictions
+  metadata:
+    description: A table by id with slices, groups and weights, for files that have no columns
   label-column:
     description: The column that holds the true label or value
   prediction-column:

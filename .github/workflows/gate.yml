@@ -12,6 +12,9 @@ on:
       truth:
         description: The file of true labels, where they are not beside the predictions
         type: string
+      metadata:
+        description: A table by id with slices, groups and weights, for files that have no columns
+        type: string
       label-column:
         description: The column that holds the true label or value
         type: string
@@ -202,6 +205,7 @@ jobs:
           predictions: ${{ inputs.predictions }}
           baseline: ${{ inputs.baseline }}
           truth: ${{ inputs.truth }}
+          metadata: ${{ inputs.metadata }}
           label-column: ${{ inputs.label-column }}
           prediction-column: ${{ inputs.prediction-column }}
           score-column: ${{ inputs.score-column }}

@@ -1,4 +1,4 @@
-import type { TaskDefinition } from "@predgate/core";
+import { InputError, quote, type TaskDefinition } from "@predgate/core";
 import { withholdError } from "@predgate/core/internal";
 import type { FileRef } from "@predgate/readers";
 import {
@@ -15,10 +15,12 @@ import type { Settings } from "./settings/schema.js";
 import type { NamedFile, Workspace } from "./workspace.js";
 
 /** One side's files, and the settings that they are read with. */
-export interface Source extends Pick<RowOptions, "otherNames" | "onGap"> {
+export interface Source extends Pick<RowOptions, "otherNames" | "onGap" | "metadata" | "optionFiles"> {
   predictions: NamedFile;
   truth?: NamedFile;
   settings: Settings;
+  /** Finds this version's copy of a further file that the settings name. By default it is the workspace's. */
+  findFile?(name: string): Promise<NamedFile>;
   /** Whether the truth may have gained or lost rows since these predictions were made. */
   sharedRowsOnly?: boolean;
   /** Whether a column that only one rule needs may be missing or unreadable. */
@@ -34,10 +36,21 @@ export interface Source extends Pick<RowOptions, "otherNames" | "onGap"> {
 export type AnySide = ReadSide;
 
 /** How the readers are to read a source. */
-export function optionsFor({ truth, settings, sharedRowsOnly, otherNames, onGap }: Source, base?: AnySide): RowOptions {
+export function optionsFor(source: Source, base?: AnySide): RowOptions {
+  const { truth, metadata, optionFiles, settings, sharedRowsOnly, otherNames, onGap } = source;
   const options = readOptions(settings);
   const laterColumns = [...options.laterColumns!, ...(otherNames?.values() ?? [])];
-  return { ...options, laterColumns, truth, sharedRowsOnly, otherNames, onGap, ...(base && optionsFromBase(base)) };
+  return {
+    ...options,
+    laterColumns,
+    truth,
+    metadata,
+    optionFiles,
+    sharedRowsOnly,
+    otherNames,
+    onGap,
+    ...(base && optionsFromBase(base)),
+  };
 }
 
 export function toSide({ settings }: Source, opened: OpenedPredictions): AnySide {
@@ -57,8 +70,13 @@ async function openSide(
     task
       ? openTaskPredictions(rows, task, taskSettings(settings), options)
       : toSide(source, await openPredictions(rows, options));
-  if (!settings.harness) return open(file);
-  return (await import("./plugins/harness.js")).readHarness(settings, file, base?.variants, open);
+  const side = settings.harness
+    ? await (await import("./plugins/harness.js")).readHarness(settings, file, base?.variants, open)
+    : await open(file);
+  if (!source.metadata || "held" in side.more!) return side;
+  throw new InputError(
+    `\`metadata\` is for files that have no columns. ${quote(file.name)} is a table, so put them there or in \`truth\`.`,
+  );
 }
 
 /** Reads one side, in the way of `base` if that has been read. With no `task`, a row holds one label or one number. */

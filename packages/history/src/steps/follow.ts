@@ -3,6 +3,7 @@ import { isInputError } from "@predgate/core";
 import {
   DESCRIBING,
   load,
+  locate,
   type NamedFile,
   only,
   type Rules,
@@ -66,6 +67,11 @@ async function read(stored: StoredVersion, following: Following, copies: Copies,
     predictions: await copies.open(stored.predictions, since),
     truth: hasTruth ? await copies.open(truth, since) : truth && untrackedTruth,
     settings,
+    // A further file that git does not hold is the working tree's.
+    async findFile(name: string): Promise<NamedFile> {
+      const found = await following.timeline.find(name, since);
+      return found.entry ? copies.open(found, since) : { path: await locate(rules.workspace, name), name };
+    },
     sharedRowsOnly: truth && !hasTruth,
     mayLack: true,
     otherLayout: stored.isBeforeConfig ? overrides : undefined,

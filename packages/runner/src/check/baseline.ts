@@ -51,6 +51,11 @@ async function findTruth(candidate: Candidate, { truth }: Settings, artifact?: s
   return headFile(context, truth, context.overrides.truth !== undefined);
 }
 
+/** The base's side. A further file, such as `metadata`, is the base commit's too, where that has it. */
+function baseSource({ context, source }: Candidate, files: Pick<Source, "predictions" | "truth" | "settings">): Source {
+  return { ...files, findFile: async (name) => (await baseFile(context, name)) ?? source.findFile!(name) };
+}
+
 export async function checkNotItself({ directory }: Context, baseline: string, predictions: string): Promise<void> {
   const real = (path: string): Promise<string> =>
     realpath(resolve(directory, path)).catch(() => resolve(directory, path));
@@ -79,7 +84,11 @@ export async function fromNamedFile(candidate: Candidate, settings: Settings, ke
   if (!committed) {
     const predictions = await namedHeadFile(candidate, key, name);
     // The file is no older than the PR, and neither is its truth.
-    const source = { predictions, truth: truth ?? (settings.truth ? candidate.source.truth : undefined), settings };
+    const source = baseSource(candidate, {
+      predictions,
+      truth: truth ?? (settings.truth ? candidate.source.truth : undefined),
+      settings,
+    });
     return { kind: "found", source, id: null, findings: [] };
   }
   const findings: Finding[] = [];
@@ -87,7 +96,12 @@ export async function fromNamedFile(candidate: Candidate, settings: Settings, ke
     const message = `This check uses the copy of ${quote(name)} in ${commitName(context)}. The PR's applies once merged, so have a reviewer agree to it.`;
     findings.push({ code: "rules-changed", severity: "warning", title: `The PR changes the ${key} file`, message });
   }
-  return { kind: "found", source: { predictions: committed, truth, settings }, id: committed.id, findings };
+  return {
+    kind: "found",
+    source: baseSource(candidate, { predictions: committed, truth, settings }),
+    id: committed.id,
+    findings,
+  };
 }
 
 /** The names that the base's predictions may have, the likeliest first. */
@@ -105,7 +119,7 @@ async function fromArtifact(candidate: Candidate, settings: Settings, commit: st
     const path = await findInArtifact(artifact.folder, name);
     if (!path) continue;
     const truth = await findTruth(candidate, settings, artifact.folder);
-    const source = { predictions: { path, name: `artifact:${name}` }, truth, settings };
+    const source = baseSource(candidate, { predictions: { path, name: `artifact:${name}` }, truth, settings });
     return { kind: "found", source, id: commit, findings: artifact.finding ? [artifact.finding] : [] };
   }
   const advice = "Upload it with the others, so that it does once this is merged.";
@@ -135,7 +149,12 @@ async function fromRemovedFile(candidate: Candidate, settings: Settings): Promis
     title: "The predictions moved",
     message: `${quote(headPath)} is compared with ${quote(removed[0]!)}, the one predictions file that the PR removes.`,
   };
-  return { kind: "found", source: { predictions, truth, settings }, id: predictions.id, findings: [finding] };
+  return {
+    kind: "found",
+    source: baseSource(candidate, { predictions, truth, settings }),
+    id: predictions.id,
+    findings: [finding],
+  };
 }
 
 export function untrackedError(file: string): InputError {
@@ -153,7 +172,12 @@ export async function fromCommit(candidate: Candidate, settings: Settings): Prom
     const predictions = await baseFile(context, name);
     if (!predictions) continue;
     const truth = await findTruth(candidate, settings);
-    return { kind: "found", source: { predictions, truth, settings }, id: predictions.id, findings: [] };
+    return {
+      kind: "found",
+      source: baseSource(candidate, { predictions, truth, settings }),
+      id: predictions.id,
+      findings: [],
+    };
   }
   const headPath = source.predictions.name;
   if (existsSync(resolve(context.directory, headPath)) && !(await isTracked(context.repo, headPath))) {

@@ -2,10 +2,10 @@ import { InputError, quote } from "@predgate/core";
 import { readTable } from "@predgate/readers";
 import { areTracked } from "../git/index.js";
 import { withOverrides } from "../settings/overrides.js";
-import type { Settings } from "../settings/schema.js";
+import { furtherPaths } from "../settings/roles.js";
 import type { Source } from "../sides.js";
 import { baseFile, type Context, headFile } from "../versions/locate.js";
-import type { Run } from "../versions/rules.js";
+import { type Run, taskOfOptions } from "../versions/rules.js";
 import type { Configs } from "./configs.js";
 import type { Match } from "./matching.js";
 
@@ -20,14 +20,12 @@ export interface Candidate {
 }
 
 /** Every file of rows that either commit's settings name. */
-function listFiles({ base, head }: Match, overrides: Settings): string[] {
-  const sides = [base, head].map((own) => withOverrides(own ?? {}, overrides));
-  const names = sides.flatMap(({ predictions, truth, baseline, reference }) => [
-    predictions,
-    truth,
-    baseline,
-    reference,
-  ]);
+async function listFiles({ base, head }: Match, context: Context): Promise<string[]> {
+  const names: (string | undefined)[] = [];
+  for (const settings of [base, head].map((own) => withOverrides(own ?? {}, context.overrides))) {
+    const further = furtherPaths(settings, await taskOfOptions(settings, context)).map(([, path]) => path);
+    names.push(settings.predictions, settings.truth, settings.baseline, settings.reference, ...further);
+  }
   return [...new Set(names)].filter((name) => name !== undefined);
 }
 
@@ -42,8 +40,9 @@ export async function openCandidate(context: Context, configs: Configs, match: M
     predictions: await headFile(context, predictions, overrides.predictions !== undefined),
     truth: truth === undefined ? undefined : await headFile(context, truth, overrides.truth !== undefined),
     settings,
+    findFile: (name) => headFile(context, name, name === overrides.metadata),
   };
-  const isPublic = !context.artifact && (await areTracked(repo, listFiles(match, overrides)));
+  const isPublic = !context.artifact && (await areTracked(repo, await listFiles(match, context)));
   const asked = match.head?.quote === false ? false : (overrides.quote ?? (match.base ?? match.head)?.quote);
   const run: Run = {
     workspace: context,

@@ -2,9 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import { type Finding, quote, quoteList } from "@predgate/core";
 import { isTracked } from "../git/index.js";
 import { MERGED, withOverrides } from "../settings/overrides.js";
-import { DESCRIBING, LOOSENING, only, without } from "../settings/roles.js";
+import { DESCRIBING, LOOSENING, only, taskOptions, without } from "../settings/roles.js";
 import type { Settings } from "../settings/schema.js";
 import { basePath } from "../versions/locate.js";
+import { taskOfOptions } from "../versions/rules.js";
 import type { Candidate } from "./candidate.js";
 import { findRemovedPredictions } from "./removed-files.js";
 
@@ -53,7 +54,10 @@ export async function settleTerms(candidate: Candidate): Promise<Terms> {
   const binding = keys.filter((key) => isRule(key) || (pinned && key !== "predictions" && key !== "show"));
   // A PR's `quote: false` applies at once.
   const waits = (key: Key): boolean => key !== "quote" || own.quote !== false;
-  const pending = binding.filter((key) => waits(key) && !isDeepStrictEqual(base[key], own[key]));
+  const task = pinned ? null : await taskOfOptions({ ...base, ...own, ...overrides }, context);
+  const ruleIn = (settings: Settings, key: Key): unknown =>
+    key === "task-options" ? taskOptions("rules", settings, task) : settings[key];
+  const pending = binding.filter((key) => waits(key) && !isDeepStrictEqual(ruleIn(base, key), ruleIn(own, key)));
   return {
     base: withOverrides(base, overrides),
     head: withOverrides({ ...only(own, DESCRIBING), ...without(base, DESCRIBING) }, overrides),

@@ -34,6 +34,7 @@ const DEFINITIONS = {
   predictions: setting("path", text, "The PR's predictions: a file, or a folder of part files"),
   baseline: setting("path", text, "A file to compare with, in place of the base commit's"),
   truth: setting("path", text, "The file of true labels, where they are not beside the predictions"),
+  metadata: setting("path", text, "A table by id with slices, groups and weights, for files that have no columns"),
   "label-column": column("the true label or value"),
   "prediction-column": column("the prediction"),
   "score-column": column("the positive class's score, or a list of each class's"),

@@ -4,12 +4,13 @@ import { type Gap, lacksRole } from "@predgate/readers/internal";
 import { throughBaseColumns } from "../one-file.js";
 import { MEASURES, unusedSettings } from "../plugins/task.js";
 import { refuseNeededGap } from "../readings/score-gap.js";
-import { asList, DESCRIBING, holdsBothSides, only, without } from "../settings/roles.js";
+import { asList, DESCRIBING, furtherPaths, holdsBothSides, only, taskOptions, without } from "../settings/roles.js";
 import { type AnySide, readSide, type Source } from "../sides.js";
 import { deriveSlices, type Quantiles } from "../slices/derive.js";
 import { spellOutCrosses } from "../slices/named-crosses.js";
 import { planSlices } from "../slices/plan.js";
 import { type ReadAhead, readAhead } from "../threads/read-ahead.js";
+import { locate } from "../workspace.js";
 import { type Rules, type Run, setUpRules } from "./rules.js";
 
 export type { Gap };
@@ -41,7 +42,7 @@ export function blame(fault: Unusable["fault"]): (error: unknown) => Unusable {
  * Joins a commit's layout to the rules. A measure or the groups may have another column in that commit than in the
  * rules. An earlier commit knows its own files best, but a PR's name counts only if the rules' name finds nothing.
  */
-function underRules(source: Source, { settings: rules }: Rules): Source {
+async function underRules(source: Source, { settings: rules, task, workspace }: Rules): Promise<Source> {
   const own = source.settings;
   const otherNames = new Map(source.otherNames);
   const pick = (ofRules: string, ofCommit = ofRules): string => {
@@ -54,7 +55,11 @@ function underRules(source: Source, { settings: rules }: Rules): Source {
     const column = pick(measure.column ?? id, own.measures?.[id] && (own.measures[id].column ?? id));
     settings.measures = { ...settings.measures, [id]: { ...measure, column } };
   }
-  return { ...source, settings, otherNames };
+  settings["task-options"] = { ...taskOptions("rules", rules, task), ...taskOptions("own", own, task) };
+  const { findFile = async (name) => ({ path: await locate(workspace, name), name }) } = source;
+  const files = furtherPaths(settings, task).map(async ([key, name]) => [key, await findFile(name)]);
+  const { metadata, ...optionFiles } = Object.fromEntries(await Promise.all(files));
+  return { ...source, settings, otherNames, metadata, optionFiles };
 }
 
 /** Whether a file that has no truth or no prediction may hold measures alone. */
@@ -104,7 +109,7 @@ async function readFirst(source: Source, rules: Rules): Promise<Version> {
 
 /** Reads one version, in the way of `like` if that is given, and cuts its slices in the same places. It throws on bad input. */
 export async function load(source: Source, rules: Rules, like?: Version): Promise<Version> {
-  const ruled = underRules(source, rules);
+  const ruled = await underRules(source, rules);
   try {
     return await (like ? read(ruled, like.rules, like) : readFirst(ruled, rules));
   } catch (error) {
@@ -125,8 +130,10 @@ export async function loadBoth(
   headSource: Source,
   rules: Rules,
 ): Promise<{ base: Version; head: Version } | Unusable> {
-  const source = underRules(headSource, rules);
-  const ahead = await readAhead({ source, readsUnread: rules.options.explore === true }, rules.workspace);
+  const source = await underRules(headSource, rules);
+  // A function cannot pass to another thread.
+  const sent = { ...source, findFile: undefined };
+  const ahead = await readAhead({ source: sent, readsUnread: rules.options.explore === true }, rules.workspace);
   let fault: Unusable["fault"] = holdsBothSides(source.settings) ? "head" : "base";
   try {
     const base = await load(fault === "head" ? throughBaseColumns(baseSource, source) : baseSource, rules);

@@ -53,3 +53,10 @@ export async function setUpRules(given: Settings, { workspace, explore, quote, .
   };
   return { settings, task, options, workspace };
 }
+
+/** The task whose options some settings give, or `null`. A fault in them is reported where they are used. */
+export async function taskOfOptions(settings: Settings, workspace: Workspace): Promise<TaskDefinition | null> {
+  if (!settings["task-options"]) return null;
+  const plugins = await sharePlugins(settings, workspace).catch(() => []);
+  return plugins.flatMap(({ tasks = [] }) => tasks).find(({ id }) => id === settings.task) ?? null;
+}
