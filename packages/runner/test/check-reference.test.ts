@@ -204,3 +204,34 @@ test("a reference from before the ids says so once the rows change", async () =>
   const reordered = csv(18).replace(/(r0,.*\n)(.*)/s, "$2new,0,0\n$1");
   expect(findingOf(await propose({ "p.csv": reordered }), "reference-expired").message).toMatch(/It has no ids/);
 });
+
+test("a PR is told if the reference would no longer guard a measure or a slice", async () => {
+  const rows = (more) => table({ id: (row) => row, label: (row) => row % 2, prediction: (row) => row % 2, ...more });
+  const [cost, zone] = [(row) => row, (row) => row % 3];
+  const rules = (slice, reference = "ref.csv") =>
+    config(`reference: ${reference}, measures: { cost: { better: lower } }, gates: [{ metric: f1, slice: ${slice} }]`);
+  const whole = rows({ cost, zone });
+  const { propose } = project({ "p.csv": whole, "ref.csv": whole, "predgate.yml": rules("zone") });
+  const warningFor = async (changes) => findingOf(await propose(changes), "breaks-later-prs")?.message ?? "none";
+  expect(await warningFor({ "ref.csv": rows({ zone }) })).toMatch(/the measure `cost`/);
+  expect(await warningFor({ "new.csv": rows({ cost }), "predgate.yml": rules("zone", "new.csv") })).toMatch(
+    /slice `zone`/,
+  );
+  expect(await warningFor({ "p.csv": rows({ cost, area: zone }), "predgate.yml": rules("area") })).toMatch(
+    /slice `area`/,
+  );
+  expect(await warningFor({ "new.csv": whole, "predgate.yml": rules("zone", "new.csv") })).toBe("none");
+});
+
+test("a reference file expires once the truth has none of its ids, and a tag with no config is read as the base is", async () => {
+  const later = (text) => text.replace(/^\d/gm, "x$&");
+  const { propose } = keeping("reference", { "old.csv": later(predictionsOf(40)) });
+  const result = await propose(GROWN);
+  expect([result.verdict, findingOf(result, "reference-expired").severity]).toEqual(["pass", "warning"]);
+
+  const scored = csv(0, "id,label,score");
+  const story = drifted(16, "", { "p.csv": scored });
+  story.repository.commit({ "p.csv": scored, "predgate.yml": config("threshold: 0.8, reference: v1") });
+  const gate = gateOf(await story.propose({ "p.csv": scored.replace("0.97", "0.1") }), "recall@reference");
+  expect(gate).toMatchObject({ status: "fail", base: 0.35, head: 0.3 });
+});

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Evaluation, evaluate, type Finding, InputError, isInputError, quote } from "@predgate/core";
 import { isIgnored } from "../git/index.js";
-import { tryReference, tryRules } from "../judge/next.js";
+import { findUnguarded, tryRules } from "../judge/next.js";
 import { holdsBothSides } from "../settings/roles.js";
 import type { Source } from "../sides.js";
 import { type Gap, load, loadAlone, loadBoth, loadReference, type Version } from "../versions/load.js";
@@ -42,27 +42,64 @@ export async function loadOwn(candidate: Candidate, triesPlugins = false): Promi
   return head;
 }
 
-/** A baseline that git does not hold is fetched afresh for each PR. */
-async function tryNextBaseline(candidate: Candidate, own: Version): Promise<void> {
-  if ((await basePath(candidate.context, own.rules.settings.baseline!)) === null) return;
-  await tryRules(await load((await findNextBase(candidate))!, own.rules, own), own);
-}
-
 /** Whether the PR changes its settings, or a file that the baseline or reference is read from. */
 async function changesSetUp({ context, match, source }: Candidate, name: string): Promise<boolean> {
   if (!isDeepStrictEqual(match.base, match.head)) return true;
   return changesAnyOf(context, [name, source.settings.truth ?? []].flat());
 }
 
-function describeBreak(key: FileKey, message: string): Finding {
+function isKept({ context, match, source }: Candidate, key: FileKey): boolean {
+  return source.settings[key] === (context.overrides[key] ?? match.base?.[key]);
+}
+
+function describeBreak({ source }: Candidate, key: FileKey, problem: string): Finding {
   return {
     code: "breaks-later-prs",
     severity: "warning",
     title: "The next PR would lose a guard",
-    doubt: `the next PR could not use the ${key}`,
-    message: `Once this is merged, the ${key} ${message}`,
+    doubt: `the ${key} would not guard the next PR as it guards this one`,
+    message: `Once this is merged, the ${key} ${quote(source.settings[key]!)} ${problem}`,
     remedies: [`Update it, or change \`${key}\`, in this PR or straight after the merge`],
   };
+}
+
+/** A new `baseline` was tried with the PR's own rules, and one that git does not hold is fetched afresh for each PR. */
+async function tryNextBaseline(candidate: Candidate, own: Version): Promise<Finding[]> {
+  const { context, source } = candidate;
+  const name = source.settings.baseline;
+  if (name === undefined || !isKept(candidate, "baseline") || !(await changesSetUp(candidate, name))) return [];
+  if ((await basePath(context, name)) === null) return [];
+  try {
+    await tryRules(await load((await findNextBase(candidate))!, own.rules, own), own);
+    return [];
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    return [describeBreak(candidate, "baseline", `cannot be used. ${error.message}`)];
+  }
+}
+
+async function tryNextReference(candidate: Candidate, own: Version, now: Evaluation, lost: Gap[]): Promise<Finding[]> {
+  const name = candidate.source.settings.reference;
+  if (name === undefined) return [];
+  const isNew = now.gates.some((gate) => gate.name === "baseline" && gate.status === "warn");
+  const isReported =
+    now.gates.some((gate) => gate.name === "reference") ||
+    now.findings.some(({ code }) => code === "reference-expired");
+  // A new evaluation needs no reference yet.
+  if (isKept(candidate, "reference") && (isNew || isReported || !(await changesSetUp(candidate, name)))) return [];
+  try {
+    const { reference, head } = await loadReference(await findNextReference(candidate), own);
+    const unguarded = await findUnguarded(reference, head, now.gates, lost);
+    return unguarded ? [describeBreak(candidate, "reference", unguarded)] : [];
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    if (isKept(candidate, "reference"))
+      return [describeBreak(candidate, "reference", `cannot be used. ${error.message}`)];
+    const advice = "Set `reference` to a ref or file that has its predictions, or set it for other evaluations only.";
+    throw new InputError(
+      `The reference ${quote(name)} cannot be used for ${quote(now.name)}. ${error.message} ${advice}`,
+    );
+  }
 }
 
 /** Tries the files that the next PR is compared with. `lost` are the columns of the base's rules that the PR lacks. */
@@ -72,37 +109,9 @@ export async function tryNextFiles(
   now: Evaluation,
   lost: Gap[],
 ): Promise<Finding[]> {
-  const { context, match, source } = candidate;
+  const { context, source } = candidate;
   const file = source.predictions.name;
-  if (!isPinned(source.settings) && !context.artifact && (await isIgnored(context.repo, file)))
-    throw untrackedError(file);
-  const has = (name: string, status: string) => now.gates.some((gate) => gate.name === name && gate.status === status);
-  const isReported = has("reference", "fail") || now.findings.some(({ code }) => code === "reference-expired");
-  const findings: Finding[] = [];
-  for (const key of ["baseline", "reference"] as const) {
-    const name = source.settings[key];
-    if (name === undefined) continue;
-    const isKept = name === (context.overrides[key] ?? match.base?.[key]);
-    // A new evaluation needs no reference yet, and where this check's fails already, that is said.
-    const isKnown = has("baseline", "warn") || (key === "reference" && isReported);
-    if (isKept ? isKnown || !(await changesSetUp(candidate, name)) : key === "baseline") continue;
-    try {
-      if (key === "baseline") await tryNextBaseline(candidate, own);
-      else {
-        const { reference, head } = await loadReference(await findNextReference(candidate), own);
-        await tryReference(reference, head, isKept ? now.gates : [], isKept ? lost : []);
-      }
-    } catch (error) {
-      if (!isInputError(error)) throw error;
-      if (!isKept) {
-        const advice =
-          "Set `reference` to a ref or file that has its predictions, or set it for other evaluations only.";
-        throw new InputError(
-          `The reference ${quote(name)} cannot be used for ${quote(match.name)}. ${error.message} ${advice}`,
-        );
-      }
-      findings.push(describeBreak(key, `${quote(name)} cannot be used. ${error.message}`));
-    }
-  }
-  return findings;
+  const needsCommit = !isPinned(source.settings) && !context.artifact;
+  if (needsCommit && (await isIgnored(context.repo, file))) throw untrackedError(file);
+  return [...(await tryNextBaseline(candidate, own)), ...(await tryNextReference(candidate, own, now, lost))];
 }

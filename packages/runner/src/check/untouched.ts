@@ -1,15 +1,15 @@
 // Main stays quiet: an evaluation that a PR leaves alone passes, whatever was merged before.
 import { readFile } from "node:fs/promises";
-import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Evaluation, emptyEvaluation, type Finding, type InputError, isInputError } from "@predgate/core";
-import { isTracked } from "../git/index.js";
+import { areTracked, isTracked } from "../git/index.js";
 import { holdsSameRows, quieten } from "../judge/untouched.js";
 import { withOverrides } from "../settings/overrides.js";
-import { DESCRIBING, holdsBothSides, LOOSENING, only, without } from "../settings/roles.js";
+import { holdsBothSides, LOOSENING, only, without } from "../settings/roles.js";
 import type { Settings } from "../settings/schema.js";
 import { load } from "../versions/load.js";
 import { basePath, type Context, changesAnyOf, isSameCommit } from "../versions/locate.js";
+import { locate } from "../workspace.js";
 import { findBaseline, fromCommit, isPinned, type NoBaseline } from "./baseline.js";
 import type { Candidate } from "./candidate.js";
 import { asksFor, type Comparison, compareWithBase, judgeAgainst } from "./comparison.js";
@@ -32,7 +32,7 @@ async function changesInputs(context: Context): Promise<boolean> {
     (await readFile(path, "utf8").catch(() => "")).split("\n").map((line) => line.trim());
   for (const path of await listChangedWorkflows(context)) {
     const before = await readLines((await context.base!.copy(path))?.path);
-    const after = await readLines(resolve(context.directory, path));
+    const after = await readLines(await locate(context, path).catch(() => ""));
     if (after.some((line) => setsInput(line) && !before.includes(line))) return true;
   }
   return false;
@@ -97,9 +97,9 @@ async function measureUnchanged(candidate: Candidate): Promise<Evaluation | null
   if (earlier.kind === "missing") return null;
   const outcome = await judgeAgainst(candidate, earlier.source, withOverrides(measuringOnly(settings), fresh));
   if ("fault" in outcome) {
-    const files = listTexts(only(source.settings, DESCRIBING));
+    const files = listTexts(only(settings, ["predictions", "truth", "metadata"]));
     const isOld = committed && outcome.fault === "base" && Object.keys(without(fresh, ["predictions"])).length === 0;
-    if (!isOld || (await changesAnyOf(context, files))) return null;
+    if (!isOld || !(await areTracked(context.repo, files)) || (await changesAnyOf(context, files))) return null;
     return { ...emptyEvaluation(match.name, "compared"), unchanged: true };
   }
   const { base, head, judgement } = outcome;

@@ -25,19 +25,24 @@ export async function refuseStuckRules(own: Version, isNextBase: boolean): Promi
 }
 
 /**
- * Throws if the next PR's reference would guard less than this PR's does. `gates` are this check's, and `lost` the
+ * What the next PR's reference would not guard, though this PR's does. It throws if it cannot be used at all.
+ * `gates` are this check's, and `lost` the
  * columns of the base's rules that the PR's file lacks, perhaps because it gives them new names.
  */
-export async function tryReference(reference: Version, own: Version, gates: Gate[], lost: Gap[]): Promise<void> {
+export async function findUnguarded(
+  reference: Version,
+  own: Version,
+  gates: Gate[],
+  lost: Gap[],
+): Promise<string | null> {
   const guarding = gates.filter(({ kind, base }) => kind === "reference" && typeof base === "number");
   const wasGuarded = ({ kind, name }: Gap): boolean =>
     lost.some((gap) => gap.kind === kind) ||
     guarding.some(({ metric, slice }) => name === (kind === "slice" ? slice && parseSlice(slice).column : metric));
   const gaps = reference.gaps.filter((gap) => isGated(gap, own.rules.options) && wasGuarded(gap));
-  if (gaps.length > 0) throw new InputError(`It would no longer guard ${listTitles(gaps)}. ${gaps[0]!.error.message}`);
-
   const next = await measureAgainst(reference, own);
+  if (gaps.length > 0) return `would no longer guard ${listTitles(gaps)}. ${gaps[0]!.error.message}`;
   const unmeasured = next.gates.filter(({ base }) => base === null).map(({ name }) => `${name}@reference`);
   const gone = unmeasured.filter((name) => guarding.some((gate) => gate.name === name));
-  if (gone.length > 0) throw new InputError(`It would have no value for ${quoteList(gone, 5)}.`);
+  return gone.length > 0 ? `would have no value for ${quoteList(gone, 5)}.` : null;
 }
