@@ -44,10 +44,10 @@ test.each([
     { ...base, weights: base.truth.map((label, row) => Number(label === base.predicted[row])) },
     /weight or count of 20 rows/,
   ],
-])("a PR that %s the wrong rows fails, and gains nothing", async (_, changed, reason) => {
+])("a PR that %s the wrong rows fails, and gains nothing", async (deed, changed, reason) => {
   const evaluation = await run(base, changed);
   expect(gateOf(evaluation, "test-set")).toMatchObject({ status: "fail", reason: expect.stringMatching(reason) });
-  expect([evaluation.rows, evaluation.metrics.recall.delta]).toEqual([200, 0]);
+  expect([evaluation.rows, evaluation.metrics.recall.delta]).toEqual([deed === "relabels" ? 200 : 180, 0]);
 });
 
 test("with no id in common, each side is measured whole", async () => {
