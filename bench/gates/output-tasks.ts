@@ -33,6 +33,7 @@ function population(name: string, metric: string, plugin: Plugin, task: string, 
 export const OUTPUT_POPULATIONS: Population[] = [
   population("Output: transcripts", "wer", text, "transcripts", drawTranscripts),
   population("Output: translations", "bleu", text, "translations", drawTranslations),
+  population("Output: translations", "chrf", text, "translations", drawTranslations),
   population("Output: invoices", "f1", structured, "fields", drawInvoices),
   population("Output: tool calls", "f1", structured, "tool-calls", drawCalls),
 ];

@@ -4,7 +4,7 @@ import { seededRandom } from "@predgate/core";
 
 type Random = () => number;
 
-export interface Drawn {
+interface Drawn {
   truth: unknown[];
   base: unknown[];
   head: unknown[];

@@ -65,19 +65,16 @@ function describeRows({ truth: { length }, ids, weights, groups, slices = {} }: 
   };
 }
 
-function readOutputs(truth: ArrayLike<unknown>, output: ArrayLike<unknown>, options: ArrayOptions) {
-  const { task, threshold, taskOptions = {}, average, beta } = options;
-  if (task === "regression") {
-    const read = (name: string, values: ArrayLike<unknown>) => numberColumn(name, values, truth.length);
-    return { kind: "values", truth: read("truth", truth), predicted: read("predicted", output) };
-  }
-  if (task !== undefined && task !== "binary" && task !== "multiclass") {
-    const { definition } = findDefinition(task, options);
-    const settings = { options: taskOptions, threshold: threshold ?? definition.threshold, average, beta };
-    const { columns } = readRows(definition, { label: truth, prediction: output }, settings);
-    return { kind: "task", task, cells: columns };
-  }
-  if (threshold !== undefined) {
+type Reader = (truth: ArrayLike<unknown>, output: ArrayLike<unknown>, options: ArrayOptions) => object;
+
+const readValues: Reader = (truth, output) => ({
+  kind: "values",
+  truth: numberColumn("truth", truth, truth.length),
+  predicted: numberColumn("predicted", output, truth.length),
+});
+
+const readClasses: Reader = (truth, output, options) => {
+  if (options.threshold !== undefined) {
     const file = packScores(truth as Label[], output as Scores, options);
     if (!options.logits) checkProbabilities(file.scores!.columns.map(({ values }) => values));
     return file;
@@ -86,7 +83,16 @@ function readOutputs(truth: ArrayLike<unknown>, output: ArrayLike<unknown>, opti
     throw new InputError('Fractions are no labels. Pass `threshold` for probabilities, or `task: "regression"`.');
   }
   return packLabels(truth as Label[], output as Label[], options);
-}
+};
+
+const readCells: Reader = (label, prediction, options) => {
+  const { definition } = findDefinition(options.task!, options);
+  const { threshold = definition.threshold, taskOptions = {}, average, beta } = options;
+  const { columns } = readRows(definition, { label, prediction }, { options: taskOptions, threshold, average, beta });
+  return { kind: "task", task: definition.id, cells: columns };
+};
+
+const BUILT_IN = new Map(Object.entries({ binary: readClasses, multiclass: readClasses, regression: readValues }));
 
 /**
  * Compares two models on plain arrays: `await compareArrays({ truth, base, head }, { task: "fields", plugins })`.
@@ -96,6 +102,7 @@ export async function compareArrays(arrays: ComparedArrays, options: ArrayOption
   refuseUnknown(arrays, LISTS);
   refuseUnknown(options, [...MEASURING, ...GATING, "threshold", "logits"]);
   const common = describeRows(arrays);
+  const readOutputs = options.task === undefined ? readClasses : (BUILT_IN.get(options.task) ?? readCells);
   const [base, head] = (["base", "head"] as const).map((source) => {
     checkLength(source, arrays[source], common.length);
     try {

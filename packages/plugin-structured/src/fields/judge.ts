@@ -19,7 +19,7 @@ const itemsIn = (value: Value): Value[] => (Array.isArray(value) ? value : []);
 const fieldsIn = (value: Value): Record<string, Value> => (isBranch(value) ? value : NO_FIELDS);
 
 /** An outcome for each leaf of two records. Where they differ in kind, as a list and an object do, they share none. */
-export function compareRecords(truth: Value, output: Value, ordered: boolean): Outcome[] {
+function compareRecords(truth: Value, output: Value, ordered: boolean): Outcome[] {
   const outcomes: Outcome[] = [];
   const pair = ordered ? pairByPosition : pairByContent;
   function compare(expected: Value, given: Value, path: string | null): void {
