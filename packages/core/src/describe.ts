@@ -10,7 +10,7 @@ import { changesTestSet, measureWhole } from "./evidence/new-test-set.js";
 import { findingsOf } from "./evidence/plugins.js";
 import { detectableDrops, detectableFinding } from "./evidence/power.js";
 import { readerFindings } from "./evidence/reader-findings.js";
-import { findLead } from "./evidence/row-harm.js";
+import { findLead, type Lead } from "./evidence/row-harm.js";
 import { measureTables } from "./evidence/tables.js";
 import { findUngatedDrops } from "./evidence/ungated-drops.js";
 import { describeUnreadChanges } from "./evidence/unread-change.js";
@@ -26,7 +26,7 @@ import { runsInSplit } from "./pairing/runs.js";
 import { pairingFindings } from "./pairing/test-set.js";
 import type { DiagnoseContext, Plugin } from "./plugin.js";
 import { type Prepared, prepare } from "./prepare.js";
-import { type Assumed, type Evaluation, emptyEvaluation, type Gate } from "./result.js";
+import { type Assumed, type Evaluation, emptyEvaluation } from "./result.js";
 import type { AnySide } from "./rows/side.js";
 import { refuseUndirectedCost } from "./tasks/measures/gauge.js";
 import { judgeTestSet } from "./test-set-gate.js";
@@ -103,14 +103,14 @@ function diagnose(
 
 async function listRows(
   { head, compared }: Prepared,
-  gates: Gate[],
+  lead: Lead | undefined,
   { show = [] }: EvaluationOptions,
 ): Promise<Partial<Evaluation>> {
   const readShown = async () => (show.length > 0 && head.side.more ? head.side.more.read(show) : {});
   if (!compared.base)
-    return compared.task.hasSingleLabels ? {} : { worstRows: await findWorstRows(compared, gates, readShown) };
+    return compared.task.hasSingleLabels ? {} : { worstRows: await findWorstRows(compared, lead ?? {}, readShown) };
   const rowByRow = compared.paired && compared.base.length === 1 && compared.head.length === 1;
-  return rowByRow ? findChangedRows(compared, gates, readShown) : {};
+  return rowByRow && lead ? findChangedRows(compared, lead, readShown) : {};
 }
 
 /** The findings that the base gets when it is evaluated alone. */
@@ -156,15 +156,10 @@ async function assemble(prepared: Prepared, options: EvaluationOptions): Promise
   };
   const measured = task.gauges.filter(({ id }) => Object.hasOwn(evaluation.metrics, id));
   if (pairing && changesTestSet(pairing)) evaluation.newTestSet = measureWhole(whole, measured);
+  const lead = findLead(compared, evaluation.gates, ungated?.doubted);
   // Where the headline is about another split, so are the rows.
-  const [, otherSplit] =
-    [...(heldOut?.scopes ?? [])].find(
-      ([name]) => findLead(compared, evaluation.gates)?.gate?.slice === `split=${name}`,
-    ) ?? [];
-  Object.assign(
-    evaluation,
-    await listRows({ ...prepared, compared: otherSplit ?? compared }, evaluation.gates, options),
-  );
+  const [, listed = compared] = [...(heldOut?.scopes ?? [])].find(([name]) => lead?.slice === `split=${name}`) ?? [];
+  Object.assign(evaluation, await listRows({ ...prepared, compared: listed }, lead, options));
   const ofComparison = pairing && [
     ...runFindings(prepared),
     ...pairingFindings(pairing, testSet!),

@@ -39,6 +39,16 @@ test("where only a metric of scores fails, the rows are those whose scores got w
   ]);
 });
 
+test("where a drop that no gate covers makes the headline, the rows follow it", async () => {
+  const truth = range(200).map((row) => row % 2);
+  const scored = (scores) => side({ truth, predicted: truth, scores });
+  const { rowsFollow } = await compare(
+    scored(truth),
+    scored(truth.map((label, row) => (row < 80 ? 1 - label : label))),
+  );
+  expect(rowsFollow).toMatchObject({ metric: "roc_auc", worse: 80, better: 0 });
+});
+
 test("the residuals keep every outlier, and one side alone lists its worst rows", async () => {
   const values = side({
     values: true,

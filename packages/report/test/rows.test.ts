@@ -105,6 +105,14 @@ test("many slices within noise are one line", () => {
   expect(ungated).not.toContain("shop=");
 });
 
+test("a gate on a slice that holds every row gets no row of its own", () => {
+  const gates = [gate("f1", "fail", 0.9, 0.8), gate("f1", "fail", 0.9, 0.8, { slice: "shop=0" })];
+  const titles = (rows) =>
+    tablesIn(beforeFolds(failing({ gates, rows, slices: slices(1, null) })))[0].map(([title]) => title);
+  expect(titles(30)).not.toContain("F1 on shop=0");
+  expect(titles(60)).toContain("F1 on shop=0");
+});
+
 test("a PR that only moves the threshold is named as that", () => {
   const evaluation = failing({ thresholdOnly: true, assumed: { threshold: 0.7, baseThreshold: 0.5 } });
   expect(beforeFolds(evaluation)).toContain("Only the threshold changed, from 0.5 to 0.7.");

@@ -1,11 +1,11 @@
 // The rows behind a metric: those that changed between the sides, and the worst of one side.
 import type { Scope } from "../measure/scope.js";
-import type { ChangedRow, Evaluation, Gate, WorstRow } from "../result.js";
+import type { ChangedRow, Evaluation, WorstRow } from "../result.js";
 import { largest } from "../rows/largest.js";
 import { remember } from "../rows/memo.js";
 import type { Rows } from "../rows/rows.js";
 import { listClasses, rowDescriber, type ShownColumns } from "./row-details.js";
-import { findLead, sortRows } from "./row-harm.js";
+import { type Lead, sortRows } from "./row-harm.js";
 
 const MOST_CHANGED = 5000;
 /** Better rows have this many places, and any that the worse ones leave. */
@@ -62,12 +62,10 @@ function countAll({ task, base, head }: Scope, changes: Changes, listed: Changed
 }
 
 /** The paired rows that changed the metric in the headline. */
-export async function findChangedRows(scope: Scope, gates: Gate[], read: ShownColumns): Promise<Partial<Evaluation>> {
+export async function findChangedRows(scope: Scope, lead: Lead, read: ShownColumns): Promise<Partial<Evaluation>> {
   const { task } = scope;
   const head = scope.head[0]!;
-  const lead = findLead(scope, gates);
-  if (!lead) return {};
-  const { gate, gauge } = lead;
+  const { gauge, class: label, slice } = lead;
   const { blamed, worse, mixed, better, flips, areFlips, size, lossAt } = sortRows(scope, lead);
   const count = (positions: number[]): number => positions.reduce((sum, at) => sum + (head.counts?.[at] ?? 1), 0);
   const counts = { worse: count(blamed) + count(worse), mixed: count(mixed), better: count(better) };
@@ -92,7 +90,7 @@ export async function findChangedRows(scope: Scope, gates: Gate[], read: ShownCo
       changedRows.push(row);
     }
   }
-  const part = { ...(gate?.class !== undefined && { class: gate.class }), ...(gate?.slice && { slice: gate.slice }) };
+  const part = { ...(label !== undefined && { class: label }), ...(slice && { slice }) };
   return {
     flips: task.countsFlips ? (flips ?? { broken: counts.worse, fixed: counts.better }) : null,
     rowsFollow: { metric: gauge.id, ...part, ...counts },
@@ -103,10 +101,13 @@ export async function findChangedRows(scope: Scope, gates: Gate[], read: ShownCo
 }
 
 /** The rows of one side with the largest loss on the metric in the headline. */
-export async function findWorstRows(scope: Scope, gates: Gate[], read: ShownColumns): Promise<WorstRow[]> {
+export async function findWorstRows(
+  scope: Scope,
+  { gauge, label }: Partial<Lead>,
+  read: ShownColumns,
+): Promise<WorstRow[]> {
   const { task } = scope;
   const rows = scope.head[0]!;
-  const { gauge, label } = findLead(scope, gates) ?? {};
   const lossAt = gauge?.rowLoss?.(rows) ?? task.loss(rows, gauge && { metric: gauge.id, label });
   // A row has nothing wrong with it at a loss of 0, at a score of 1, or at the best score of a longer scale.
   let perfect = gauge?.rowLoss && gauge.better === "higher" ? -1 : 0;

@@ -35,7 +35,7 @@ export async function rowDescriber({ task, ...sides }: Scope, lead: Gauge | unde
   const columns = Object.entries(await read());
   const slices = Object.entries(head.slices());
   const hasOwnValue = lead?.addsUp && !lead.countsClasses && task.id !== "regression";
-  const valued = task.gauges.filter((gauge) => gauge.rowLoss || (gauge === lead && hasOwnValue));
+  const valued = task.gauges.filter((gauge) => gauge.rowLoss || (gauge.id === lead?.id && hasOwnValue));
   // Fields are set one by one, since spreading them into each of 5,000 rows takes several times as long.
   return (at: number): Omit<ChangedRow, "change" | "base"> => {
     const row: Omit<ChangedRow, "change"> = { id: nameRow(head, at) } as ChangedRow;

@@ -1,33 +1,40 @@
 // Which metric the listed rows follow, and what each row did to it.
-import { type Gauge, numberOf } from "../measure/gauge.js";
+import type { Spot } from "../gates/expand.js";
+import { type Gauge, numberOf, type Target } from "../measure/gauge.js";
 import { drawsIn, type Scope } from "../measure/scope.js";
 import type { Gate } from "../result.js";
 import type { Rows } from "../rows/rows.js";
 
-/** The gate in the headline, with its metric. */
-interface Lead {
-  gate?: Gate;
-  gauge: Gauge;
-  label?: number;
+/** The metric in the headline, and the class or slice that it is about. */
+export interface Lead extends Target, Pick<Gate, "class" | "slice"> {
+  hasFailed?: boolean;
 }
 
 type AtPosition = (position: number) => number;
 
 const growthOf = (before: AtPosition, after: AtPosition) => (position: number) => after(position) - before(position);
 
-/** As the headline picks it: a failure before a warning, all rows before a part, and then the largest change. */
-export function findLead({ task }: Scope, gates: Gate[]): Lead | undefined {
-  const rank = ({ status, class: label, slice }: Gate): number =>
-    2 * ["pass", "warn", "fail"].indexOf(status) + Number((label ?? slice) === undefined);
+/** As the headline picks it: a failure, a warning, a `doubted` drop, and then the rest. Then breadth and size decide. */
+export function findLead({ task }: Scope, gates: Gate[], doubted?: Spot): Lead | undefined {
+  const gravity = ({ status, excuse }: Gate): number =>
+    excuse === "tolerance" || excuse === "base-misses-too"
+      ? 1
+      : ["pass", "let through", "warn", "fail"].indexOf(status);
+  const isWhole = (gate: Gate): number => Number((gate.class ?? gate.slice) === undefined);
   const size = ({ status, base, head }: Gate): number => {
     const change = Math.abs(((head ?? Number.NaN) - (base ?? Number.NaN)) / (base || 1)) || 0;
     return status === "pass" ? Math.sign(change) : change;
   };
-  const [gate] = gates.filter(({ metric }) => metric).sort((a, b) => rank(b) - rank(a) || size(b) - size(a));
+  const [gate] = gates
+    .filter(({ metric }) => metric)
+    .sort((a, b) => gravity(b) - gravity(a) || isWhole(b) - isWhole(a) || size(b) - size(a));
+  if (doubted && (!gate || gravity(gate) < 2)) return { ...doubted.target, class: doubted.class, slice: doubted.slice };
   const gauge = task.gauges.find(({ id, gated }) => (gate ? id === gate.metric : gated));
-  return (
-    gauge && { gate, gauge, label: gate?.class === undefined ? undefined : task.classes!.labels.indexOf(gate.class) }
-  );
+  if (!gauge || !gate) return gauge && { gauge };
+  const label = gate.class === undefined ? undefined : task.classes!.labels.indexOf(gate.class);
+  // Where neither direction is better in itself, the bound says which is.
+  const directed: Gauge = gauge.neutral ? { ...gauge, better: gate.kind === "max" ? "lower" : "higher" } : gauge;
+  return { gauge: directed, label, class: gate.class, slice: gate.slice, hasFailed: gate.status === "fail" };
 }
 
 /** How much worse each paired row made the metric, in any unit. It is negative for a row that made it better. */
@@ -69,7 +76,7 @@ function countFlips({ length, counts }: Rows, flipAt: AtPosition): { broken: num
 }
 
 /** Sorts the rows by what they did to the lead's metric. `blamed` are the worse rows that its own gate counts. */
-export function sortRows(scope: Scope, { gate, gauge, label }: Lead) {
+export function sortRows(scope: Scope, { gauge, label, slice, hasFailed }: Lead) {
   const { task } = scope;
   const [base, head] = [scope.base![0]!, scope.head[0]!];
   const overall = measureHarm(scope, gauge);
@@ -78,10 +85,10 @@ export function sortRows(scope: Scope, { gate, gauge, label }: Lead) {
   const flips = task.hasSingleLabels ? countFlips(head, flipAt) : null;
   // Rows whose label broke explain a metric of labels. Where none did, the drop is from one wrong label to another.
   const brokeIt = (at: number): boolean => flipAt(at) > 0 && harm(at) > 0;
-  const isExplained = (): boolean => gate?.status !== "fail" || head.picked.some((_, at) => brokeIt(at));
+  const isExplained = (): boolean => !hasFailed || head.picked.some((_, at) => brokeIt(at));
   const areFlips = flips ? Boolean(gauge.countsClasses) && isExplained() : task.countsFlips;
   const grownAt = flips && areFlips ? flipAt : (at: number) => harm(at) || overall(at);
-  const isInSlice = sliceTest(head, gate?.slice);
+  const isInSlice = sliceTest(head, slice);
   const hasLost = gauge.rowLoss ? undefined : task.lostSomething?.(base, head);
   const [blamed, worse, mixed, better]: [number[], number[], number[], number[]] = [[], [], [], []];
   for (let at = 0; at < head.length; at++) {

@@ -69,6 +69,8 @@ export interface Ungated {
   /** Gate `damage`, where there is a part for it to judge. */
   gates: Gate[];
   findings: Finding[];
+  /** The first drop that no gate covers, for the listed rows to follow where it makes the headline. */
+  doubted?: Spot;
 }
 
 /** Searches the shown metrics and their parts for what is clearly worse or lost, though no gate covers it. */
@@ -116,16 +118,18 @@ export function findUngatedDrops(
     JSON.stringify([spot.class, spot.slice, spot.target.gauge.partOf && nameSpot(spot)]);
   const told = new Set(damaged.map(placeOf));
   const lost = wholes.map(measureDrop).filter(({ change }) => change.base !== null && change.head === null);
-  const findings = ungatedFinding([
+  const found = [
     ...lost.map((drop) => ({ ...drop, event: `can no longer be measured: ${drop.change.reason}` })),
     ...[...drops.filter(({ spot }) => !("family" in spot)), ...inParts]
       .filter((drop) => !told.has(placeOf(drop)))
       .map((drop) => ({ ...drop, event: describeMove(drop.spot, drop.change) })),
-  ]);
+  ];
+  const findings = ungatedFinding(found);
   const isAside = lost.length === 0 && (hasFailed || (damaged.length > 0 && rules.damage !== "warn"));
   const severity = inParts.some(({ spot }) => spot.isSplit) ? "notice" : "info";
   return {
     gates: judgedParts.length > 0 ? [damageGate(damaged, rules)] : [],
+    doubted: isAside ? undefined : found[0]?.spot,
     findings: isAside ? findings.map(({ doubt: _, ...finding }) => ({ ...finding, severity })) : findings,
   };
 }

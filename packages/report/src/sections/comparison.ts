@@ -142,7 +142,13 @@ function speaksFor({ assumed }: Evaluation, { change, gates }: Row, gate: Gate):
 
 /** Which gates get a row in the first table, which share one line, and which go in the fold. */
 function placeGates({ evaluation, raised }: View): { listed: Gate[]; letThrough: Gate[]; folded: Gate[] } {
-  const gates = [...raised, ...letThroughGates(evaluation)].filter(needsOwnRow);
+  // A slice that holds every row would only repeat its metric's row.
+  const outcome = ({ metric, kind, status, base, head }: Gate) => JSON.stringify([metric, kind, status, base, head]);
+  const ofWhole = new Set(evaluation.gates.filter((gate) => !isScoped(gate)).map(outcome));
+  const isWholeSlice = (gate: Gate) =>
+    evaluation.slices.some(({ name, rows }) => name === gate.slice && rows === evaluation.rows) &&
+    ofWhole.has(outcome(gate));
+  const gates = [...raised, ...letThroughGates(evaluation)].filter((gate) => needsOwnRow(gate) && !isWholeSlice(gate));
   const isExcused = (gate: Gate) => isScoped(gate) && (gate.excuse === "noise" || gate.excuse === "tolerance");
   const many = gates.filter(isExcused);
   const letThrough = many.length > 1 ? many : [];
