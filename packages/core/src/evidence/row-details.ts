@@ -34,7 +34,8 @@ export async function rowDescriber({ task, ...sides }: Scope, lead: Gauge | unde
   const [base, head] = [sides.base?.[0], sides.head[0]!];
   const columns = Object.entries(await read());
   const slices = Object.entries(head.slices());
-  const hasOwnValue = lead?.addsUp && !lead.countsClasses && task.id !== "regression";
+  // A regression's rows show their errors, and have no value of a metric such as R².
+  const hasOwnValue = lead?.addsUp && !lead.countsClasses && task.countsFlips;
   const valued = task.gauges.filter((gauge) => gauge.rowLoss || (gauge.id === lead?.id && hasOwnValue));
   // Fields are set one by one, since spreading them into each of 5,000 rows takes several times as long.
   return (at: number): Omit<ChangedRow, "change" | "base"> => {
