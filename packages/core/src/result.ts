@@ -59,6 +59,8 @@ export interface Gate {
   slice?: string;
   /** For a gate of the kind `reference`: the ref or file, whose value is then `base`. */
   reference?: string;
+  /** Whether `base` is the value that an earlier PR accepted, which has taken the reference's place. */
+  fromEntry?: true;
   /** The values that the gate judged. A bound's are over all of each side's rows. */
   base?: number | null;
   head?: number | null;

@@ -43,7 +43,7 @@ function errorBlocks({ errors, evaluations }: Result, limit: number): Block[] {
 }
 
 function describeOutcome({ mark, view: { evaluation, format } }: Judged): string {
-  if (evaluation.mode === "no-baseline") return "No baseline";
+  if (evaluation.mode === "no-baseline") return evaluation.gates[0]?.status === "skipped" ? "Skipped" : "No baseline";
   if (evaluation.unchanged && mark !== "fail") return "Predictions unchanged";
   if (evaluation.untouched && mark === "pass") return "Not touched by this PR";
   if (mark === "info") return "Measured";

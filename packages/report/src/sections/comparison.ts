@@ -180,7 +180,10 @@ function summariseReference(evaluation: Evaluation): Block[] {
     const { change, better } = gateRow(evaluation, gate);
     return `${metricNoun(evaluation, gate.metric!)} ${transition(change, better).text}`;
   });
-  return [paragraph(`Against ${describeReference(held[0]!)}: ${figures.join(", ")}.`)];
+  return [...new Set(held.map(describeReference))].map((name) => {
+    const own = figures.filter((_, index) => describeReference(held[index]!) === name);
+    return paragraph(`Against ${name}: ${own.join(", ")}.`);
+  });
 }
 
 /** The reasons that the table cannot show. Gates on classes and slices are alike, so one reason stands for them all. */

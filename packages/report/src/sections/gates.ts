@@ -42,8 +42,9 @@ export function describeScope(gate: Gate): string {
   return gate.slice === undefined ? label : `${label} on ${quoteName(gate.slice)}`;
 }
 
-export function describeReference({ reference }: Gate): string {
-  return reference === undefined ? "the reference" : quoteName(reference);
+export function describeReference({ reference, fromEntry }: Gate): string {
+  const name = reference === undefined ? "the reference" : quoteName(reference);
+  return fromEntry ? `the drop accepted against ${name}` : name;
 }
 
 /** Whether a gate warns because `min-rows` left it no class or slice to judge. */

@@ -55,6 +55,7 @@ function describeWarning(evaluation: Evaluation, gate: Gate, doubt: string | und
 }
 
 function verdictWithoutBaseline(evaluation: Evaluation, raised: Gate[], doubt: string | undefined): Verdict {
+  if (evaluation.gates[0]?.status === "skipped") return { mark: "warn", text: `Skipped: ${doubt}` };
   const status = raised[0]?.status;
   const mark = status === "fail" ? status : "warn";
   const other = raised.find(({ kind }) => kind !== "baseline");

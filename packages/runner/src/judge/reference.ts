@@ -79,17 +79,24 @@ function judgeMissed(gate: Gate, { better, slackFrom }: MetricGate, entries: Acc
   const accepted = findAccepted(entries, gate.name, better);
   const { head } = gate;
   if (typeof head !== "number") return gate;
-  const reason =
-    accepted === undefined
-      ? `${gate.reason} The base misses it too.`
-      : `${gate.reason} An earlier PR accepted ${formatNumber(accepted, accepted - head)}, which takes its place.`;
-  if (accepted !== undefined) {
-    const floor = accepted + (better === "higher" ? -1 : 1) * slackFrom(accepted);
-    if (!isWorse(head, accepted, better)) return { ...gate, base: accepted, reason, status: "pass" };
-    if (!isWorse(head, floor, better)) return { ...gate, base: accepted, reason, status: "warn", excuse: "tolerance" };
+  const isNoWorse = againstBase?.status === "pass";
+  const excused: Gate = {
+    ...gate,
+    status: "warn",
+    excuse: "base-misses-too",
+    reason: `${gate.reason} The base misses it too.`,
+  };
+  if (accepted === undefined) {
+    return isNoWorse
+      ? excused
+      : { ...gate, reason: `${gate.reason} The base misses it too, so no further drop passes.` };
   }
-  if (againstBase?.status === "pass") return { ...gate, reason, status: "warn", excuse: "base-misses-too" };
-  return { ...gate, reason: `${reason} No further drop passes.` };
+  const reason = `${gate.reason} The ${formatNumber(accepted, accepted - head)} that an earlier PR accepted takes its place.`;
+  const replaced: Gate = { ...gate, base: accepted, fromEntry: true, reason };
+  if (!isWorse(head, accepted, better)) return { ...replaced, status: "pass" };
+  const floor = accepted + (better === "higher" ? -1 : 1) * slackFrom(accepted);
+  if (!isWorse(head, floor, better)) return { ...replaced, status: "warn", excuse: "tolerance" };
+  return isNoWorse ? excused : replaced;
 }
 
 export function describeExpiry(name: string, { message }: InputError): Finding {
