@@ -71,6 +71,16 @@ test("a fork's result becomes the same comment, and the failing check stays in t
   expect(pull.github.comments[0].body).toContain(`run=${RUN} `);
 });
 
+test("the comment links to a new accept file on the fork's branch, and a forged folder cannot leave the repository", async () => {
+  const pull = await forkPullRequest();
+  const { result } = await pull.run();
+  result.evaluations[0].assumed.directory = "../ml&x=/";
+  pull.upload(result);
+  const html_url = "https://github.com/contributor/fork";
+  await pull.post({ head_repository: { id: FORK_ID, html_url, owner: { login: "contributor" } } });
+  expect(pull.github.comments[0].body).toContain(`(<${html_url}/new/feature?filename=ml%26x%3D/.predgate/accept/`);
+});
+
 test("a run that timed out after its check still gets its comment", async () => {
   const pull = await forkPullRequest();
   pull.upload((await pull.run()).result);

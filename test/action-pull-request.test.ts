@@ -5,6 +5,7 @@ import {
   openPullRequest,
   openRegression,
   predictions,
+  pullRequestPayload,
   runFromSource,
   statusOf,
 } from "./support/github-runner.js";
@@ -24,6 +25,16 @@ describe("a regression", () => {
     expect(pull.github.comments.map(({ body }) => body)).toEqual([expect.stringContaining(summary)]);
     expect(readFileSync(outputs.report, "utf8")).toBe(summary);
     expect(readFileSync(outputs.html, "utf8")).toMatch(/^<!doctype html>/i);
+  });
+
+  test("has a link in its comment that adds the accept entry to the branch", async () => {
+    const pull = await openRegression();
+    const payload = pullRequestPayload(pull.head, pull.base);
+    payload.pull_request.head.repo.html_url = "https://github.com/team/model";
+    await pull.run({}, { payload });
+    expect(pull.github.comments[0].body).toContain(
+      "https://github.com/team/model/new/feature?filename=.predgate/accept/",
+    );
   });
 
   test("and its fix share one comment", async () => {

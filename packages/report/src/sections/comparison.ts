@@ -180,7 +180,7 @@ function summariseReference(evaluation: Evaluation): Block[] {
     const { change, better } = gateRow(evaluation, gate);
     return `${metricNoun(evaluation, gate.metric!)} ${transition(change, better).text}`;
   });
-  return [...new Set(held.map(describeReference))].map((name) => {
+  return [...new Set(held.slice(0, EXTRA_ROWS).map(describeReference))].map((name) => {
     const own = figures.filter((_, index) => describeReference(held[index]!) === name);
     return paragraph(`Against ${name}: ${own.join(", ")}.`);
   });
