@@ -9,6 +9,7 @@ export default defineConfig({
     alias: [
       { find: /^@predgate\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
       { find: /^@predgate\/([\w-]+)\/internal$/, replacement: `${packages}/$1/src/internal.ts` },
+      { find: "@predgate/plugin-loss/quantiles", replacement: `${packages}/plugin-loss/src/quantiles/index.ts` },
     ],
   },
   test: {

@@ -6,6 +6,7 @@ export {
   f1,
   f1OfMacroMeans,
   fbeta,
+  iou,
   kappa,
   type LabelMetric,
   mcc,

@@ -21,6 +21,8 @@ export interface MetricResult extends Change {
   better: "higher" | "lower";
   /** What a perfect score is, where that is not 1. */
   scale?: number;
+  /** Set where neither direction is better in itself. `better` is then only the direction that a gate on it takes. */
+  neutral?: boolean;
   /** Whether it belongs in a report's first table. */
   shown: boolean;
 }

@@ -10,7 +10,7 @@ import {
   type WeightOptions,
 } from "@predgate/core";
 import { BRIER, LOG_LOSS } from "./probability-losses.js";
-import { HALF_MSE, huberMetric, MAE, MAPE, MSE, R2, RMSE } from "./regression-errors.js";
+import { HALF_MSE, huberMetric, MAE, MAPE, MSE, R2, RMSE, WAPE } from "./regression-errors.js";
 
 export type ProbabilityOptions = Pick<ScoreOptions, "positive" | "labels" | "logits" | "weights">;
 
@@ -51,6 +51,9 @@ export const mae: RegressionMetric = onValues(MAE);
 
 /** (1/m) Σ |h − y| / |y|, as a fraction. `null` when a true value is 0. */
 export const mape: RegressionMetric = onValues(MAPE);
+
+/** Σ |h − y| / Σ |y|, as a fraction. `null` when every true value is 0. */
+export const wape: RegressionMetric = onValues(WAPE);
 
 /** 1 − Σ (h − y)² / Σ (y − ȳ)². `null` when the truth is constant. */
 export const r2: RegressionMetric = onValues(R2);

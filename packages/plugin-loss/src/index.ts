@@ -11,6 +11,7 @@ export {
   type RegressionMetric,
   r2,
   rmse,
+  wape,
 } from "./arrays.js";
 export { crossEntropy, squaredError } from "./distributions.js";
 export { lossPlugin as default } from "./plugin.js";

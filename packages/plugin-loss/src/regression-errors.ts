@@ -64,6 +64,29 @@ function r2Influence(sample: ValueSample): Float64Array {
   return errors;
 }
 
+export const NO_TRUE_AMOUNT = { undefined: "every true value is 0, and no error is a percentage of that" };
+
+function trueAmount({ truth, weights }: ValueSample): number {
+  let amount = 0;
+  for (let row = 0; row < truth.length; row++) amount += (weights ? weights[row]! : 1) * Math.abs(truth[row]!);
+  return amount;
+}
+
+function wapeOf(sample: ValueSample): number | { undefined: string } {
+  const amount = trueAmount(sample);
+  return amount > 0 ? stableSum(absoluteErrors(sample), sample.weights) / amount : NO_TRUE_AMOUNT;
+}
+
+/** With WAPE = E/T, ∂WAPE/∂wᵢ = (|eᵢ| − |yᵢ|·E/T) / T. */
+function wapeInfluence(sample: ValueSample): Float64Array {
+  const errors = absoluteErrors(sample);
+  const amount = trueAmount(sample);
+  const wape = stableSum(errors, sample.weights) / amount;
+  for (let row = 0; row < errors.length; row++)
+    errors[row] = (errors[row]! - Math.abs(sample.truth[row]!) * wape) / amount;
+  return errors;
+}
+
 const ofValues = {
   input: "values",
   better: "lower",
@@ -77,6 +100,7 @@ export const HALF_MSE: Metric = { ...MSE, id: "half_mse", title: "Half MSE", fro
 export const RMSE: Metric = { ...MSE, id: "rmse", title: "RMSE", gated: true, shown: true, fromMean: Math.sqrt };
 export const MAE: Metric = { ...ofValues, id: "mae", title: "MAE", shown: true, perRow: absoluteErrors };
 export const MAPE: Metric = { ...ofValues, id: "mape", title: "MAPE", perRow: relativeErrors };
+export const WAPE: Metric = { ...ofValues, id: "wape", title: "WAPE", compute: wapeOf, influence: wapeInfluence };
 export const R2: Metric = {
   ...ofValues,
   id: "r2",

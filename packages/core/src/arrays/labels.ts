@@ -31,6 +31,8 @@ export const f1: LabelMetric = onArrays("f1");
 export const fbeta: LabelMetric = onArrays("fbeta");
 /** 2·P·R / (P + R) of macro precision and macro recall. It differs from `f1` with `average: "macro"`. */
 export const f1OfMacroMeans: LabelMetric = onArrays("f1_of_macro_means");
+/** TP / (TP + FP + FN), by `average`: the Jaccard index. */
+export const iou: LabelMetric = onArrays("iou");
 /** Right rows / all rows. */
 export const accuracy: LabelMetric = onArrays("accuracy");
 /** The mean of the true classes' recalls. */

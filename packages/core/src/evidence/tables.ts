@@ -12,9 +12,9 @@ const CLASS_COLUMNS = ["precision", "recall", "f1"];
 
 export function metricResults(gauges: Gauge[], changes: Change[]): Record<string, MetricResult> {
   return Object.fromEntries(
-    gauges.map(({ id, title, better, scale, shown = false }, index) => [
+    gauges.map(({ id, title, better, scale, neutral, shown = false }, index) => [
       id,
-      { title, better, ...(scale && { scale }), shown, ...changes[index]! },
+      { title, better, ...(scale && { scale }), ...(neutral && { neutral }), shown, ...changes[index]! },
     ]),
   );
 }

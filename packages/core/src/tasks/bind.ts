@@ -23,23 +23,29 @@ interface Settings extends ClassSettings {
   measures?: Record<string, MeasureRule>;
 }
 
+/** Common names for a team's own metric or measure, which then takes the place of predgate's. */
+const YIELDING = ["iou", "wape"];
+
 /** The core metrics, then each plugin's. */
-function gatherMetrics(plugins: Plugin[]): OwnedMetric[] {
-  const owners = new Map(CORE_METRICS.map(({ id }) => [id, "predgate itself"]));
-  for (const { name, metrics = [] } of plugins) {
-    for (const { id } of metrics) {
-      if (owners.has(id)) {
-        throw new InputError(
-          `Plugin ${quote(name)} defines the metric ${quote(id)}, which ${owners.get(id)} already has. Give it another id.`,
-        );
-      }
-      owners.set(id, `plugin ${quote(name)}`);
-    }
+function gatherMetrics({ plugins = [], measures = {} }: Settings): OwnedMetric[] {
+  const all = [
+    ...CORE_METRICS.map((metric) => ({ metric, trusted: true, owner: "" })),
+    ...plugins.flatMap((plugin) =>
+      (plugin.metrics ?? []).map((metric) => ({ metric, trusted: isTrusted(plugin), owner: plugin.name })),
+    ),
+  ];
+  const own = [...Object.keys(measures), ...all.filter(({ trusted }) => !trusted).map(({ metric }) => metric.id)];
+  const kept = all.filter(({ metric: { id }, trusted }) => !(trusted && YIELDING.includes(id) && own.includes(id)));
+  for (const later of kept) {
+    const { id } = later.metric;
+    const first = kept.find(({ metric }) => metric.id === id)!;
+    if (first === later) continue;
+    const owner = first.owner ? `plugin ${quote(first.owner)}` : "predgate itself";
+    throw new InputError(
+      `Plugin ${quote(later.owner)} defines the metric ${quote(id)}, which ${owner} already has. Give it another id.`,
+    );
   }
-  const added = plugins.flatMap((plugin) =>
-    (plugin.metrics ?? []).map((metric) => ({ metric, trusted: isTrusted(plugin) })),
-  );
-  return [...CORE_METRICS.map((metric) => ({ metric, trusted: true })), ...added];
+  return kept;
 }
 
 function describeKind(file: AnyPredictions): string {
@@ -77,7 +83,7 @@ function bindOwnMetrics(sides: AnySide[], settings: Settings): BoundTask {
       `${quote(a.source)} holds ${describeKind(a)}, but ${quote(b.source)} holds ${describeKind(b)}. Set \`task\` to say which both are.`,
     );
   }
-  const metrics = gatherMetrics(settings.plugins ?? []);
+  const metrics = gatherMetrics(settings);
   if (first.kind === "classes") return bindClasses(sides as Side[], settings, metrics);
   if (first.kind === "values") return bindValues(sides as Side[], settings, metrics);
   if (first.task === "measures") return bindMeasures(sides.length, settings.measures ?? {});

@@ -19,6 +19,11 @@ const PACKAGES: Package[] = [
   { name: DIAGNOSTICS, tasks: [], load: async () => ({ default: diagnostics }), isAlwaysOn: true },
   { name: "@predgate/plugin-harnesses", tasks: [], load: () => import("@predgate/plugin-harnesses") },
   { name: "@predgate/plugin-detection", tasks: ["detection"], load: () => import("@predgate/plugin-detection") },
+  {
+    name: "@predgate/plugin-loss/quantiles",
+    tasks: ["quantiles"],
+    load: () => import("@predgate/plugin-loss/quantiles"),
+  },
   { name: "@predgate/plugin-retrieval", tasks: ["retrieval"], load: () => import("@predgate/plugin-retrieval") },
   { name: "@predgate/plugin-spans", tasks: ["spans"], load: () => import("@predgate/plugin-spans") },
   {

@@ -62,3 +62,23 @@ export function fOfMacroMeans(counts: ClassCounts): Measured {
   if (typeof precision !== "number" || typeof recall !== "number") return NO_ROWS;
   return precision + recall > 0 ? (2 * precision * recall) / (precision + recall) : 0;
 }
+
+/** TP / (TP + FP + FN) of the same counts is F1 / (2 − F1). */
+const toIou = (f1: Measured): Measured => (typeof f1 === "number" ? f1 / (2 - f1) : f1);
+
+export const iouOfClass = (counts: ClassCounts, label: number): Measured => toIou(fScoreOfClass(counts, label, 0.5));
+
+/** The intersection over the union, or Jaccard index, by `average`. */
+export function iou(counts: ClassCounts): Measured {
+  const { support, predicted, correct, average } = counts;
+  if (average === "binary" || average === "micro") return toIou(fScore(counts, 0.5, average));
+  let sum = 0;
+  let total = 0;
+  for (let label = 0; label < support.length; label++) {
+    const weight = average === "weighted" ? support[label]! : +(support[label]! > 0);
+    const union = support[label]! + predicted[label]! - correct[label]!;
+    sum += weight * (correct[label]! / (union + +(union === 0)));
+    total += weight;
+  }
+  return total > 0 ? sum / total : NO_ROWS;
+}

@@ -14,7 +14,7 @@ import type { Vocabulary } from "./vocabulary.js";
 type Evaluate = (counts: ClassCounts, label?: number) => Measured;
 
 /** A class's value in these depends on its own counts alone. The table of classes shows them. */
-const LISTED = ["precision", "recall", "f1"];
+const LISTED = ["precision", "recall", "f1", "iou"];
 const NO_SCORES = { undefined: "the file has no scores" };
 
 function evaluator({ metric, trusted }: OwnedMetric): Evaluate {

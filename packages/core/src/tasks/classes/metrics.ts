@@ -1,7 +1,7 @@
 import type { ClassCounts, Metric } from "../../plugin.js";
 import type { Average } from "../../rows/sample.js";
 import { cohensKappa, matthewsCorrelation, meanSpecificity, shareRight, specificityOfClass } from "./agreement.js";
-import { fOfMacroMeans, fScore, fScoreOfClass, recallShare } from "./f-scores.js";
+import { fOfMacroMeans, fScore, fScoreOfClass, iou, iouOfClass, recallShare } from "./f-scores.js";
 import { averagePrecisionInfluence, measureAveragePrecision, measureRocAuc, rocAucInfluence } from "./ranking.js";
 
 const unsuitable = "It judges class labels, and a regression has none. If the values are classes, set `task`.";
@@ -38,6 +38,7 @@ export const CORE_METRICS: readonly Metric[] = [
   { ...ofLabels, id: "specificity", title: "Specificity", fromCounts: meanSpecificity, ofClass: specificityOfClass },
   { ...ofLabels, id: "mcc", title: "Matthews correlation", fromCounts: matthewsCorrelation },
   { ...ofLabels, id: "kappa", title: "Cohen's kappa", fromCounts: cohensKappa },
+  { ...ofLabels, id: "iou", title: "IoU", fromCounts: iou, ofClass: iouOfClass },
   ...everyAverage("f1", "F1", 0.5),
   ...everyAverage("recall", "Recall", 1),
   ...everyAverage("precision", "Precision", 0),
