@@ -155,7 +155,7 @@ async function assemble(prepared: Prepared, options: EvaluationOptions): Promise
     ],
   };
   const measured = task.gauges.filter(({ id }) => Object.hasOwn(evaluation.metrics, id));
-  if (pairing && changesTestSet(pairing)) evaluation.newTestSet = measureWhole(whole, measured);
+  if (pairing && changesTestSet(asSaved.pairing!)) evaluation.newTestSet = measureWhole(whole, measured);
   const lead = findLead(compared, evaluation.gates, ungated?.doubted);
   // Where the headline is about another split, so are the rows.
   const [, listed = compared] = [...(heldOut?.scopes ?? [])].find(([name]) => lead?.slice === `split=${name}`) ?? [];

@@ -13,6 +13,7 @@ export { changesWithIntervals } from "./noise/intervals.js";
 export { studentQuantile } from "./noise/quantiles.js";
 export { isUnchanged } from "./pairing/pair.js";
 export { type Prepared, prepare } from "./prepare.js";
+export { prepareComparison } from "./relabel.js";
 export { cellAt, take, takeColumn } from "./rows/column.js";
 export { namesMoment, namesResult, readsAsName } from "./rows/column-names.js";
 export { mix, mixNumber } from "./rows/hash.js";

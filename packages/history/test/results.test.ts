@@ -31,11 +31,12 @@ test("saved results give the steps that git gives, with or without a repository"
       { files: { "p.csv": model(20) }, subject: "Shrink it (#4)", tag: "v1" },
       { "README.md": "Words" },
       { "p.csv": model(15, { from: 10, to: 260 }) },
+      { "p.csv": model(15, { from: 10, to: 260 }).replace("r100,0", "r100,1") },
       { "p.csv": "oops\n" },
     ),
   );
   const results = await saveResults(repo);
-  const [saved, ofGit] = [await trace(repo, { results }), await trace(repo, { since: "HEAD~4" })];
+  const [saved, ofGit] = [await trace(repo, { results }), await trace(repo, { since: "HEAD~5" })];
   const facts = ({ steps }) =>
     steps.map(({ commit, date, pr, tags, values, testSet, rows }) => ({
       commit,
@@ -50,7 +51,7 @@ test("saved results give the steps that git gives, with or without a repository"
   expect([points(saved), saved.costliest, saved.chained]).toEqual([points(ofGit), 1, ofGit.chained]);
   expect(saved.unstable.map(({ id }) => id).sort()).toEqual(ofGit.unstable.map(({ id }) => id).sort());
   expect(points(await trace({ root: results }, { results: "." }))).toEqual(points(ofGit));
-  expect(points(await trace(repo, { results, since: "v1" }))).toEqual([null, 5, "error"]);
+  expect(points(await trace(repo, { results, since: "v1" }))).toEqual([null, 5, 0, "error"]);
 });
 
 test("results against a fixed baseline do not count a drop again and again", async () => {

@@ -54,7 +54,7 @@ function findSlots(ledger: Ledger, rows: Rows): Int32Array {
   return slots;
 }
 
-/** Only rows that both versions are compared on can flip, so a corrected label is no flip. */
+/** Both versions are judged by one truth, so a corrected label is no flip. */
 function countFlips(ledger: Ledger, { task, base, head }: Scope, slots: Int32Array): void {
   const [before, after] = [shortfall(task, base!), shortfall(task, head)];
   if (!before || !after) return;

@@ -33,7 +33,7 @@ function measureClasses({ compared, whole }: Prepared, gauge: Gauge | undefined)
 }
 
 export function measureStep(prepared: Prepared, rules: Rules): Measurement {
-  const { pairing, compared, whole } = prepared;
+  const { compared, whole, asSaved: { pairing } = prepared } = prepared;
   const isNamed = ({ id }: Gauge) => rules.gates?.some(({ metric }) => metric === id);
   const gauges = compared.task.gauges.filter((gauge) => isNamed(gauge) || appliesToEither(gauge, compared));
   const { id: metric } = findFirstGated(gauges, rules);

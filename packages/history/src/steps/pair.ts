@@ -1,6 +1,6 @@
 // A version against the last good one.
 import { isInputError } from "@predgate/core";
-import { isUnchanged, type Prepared, prepare } from "@predgate/core/internal";
+import { isUnchanged, type Prepared, prepare, prepareComparison } from "@predgate/core/internal";
 import { plan, type Version } from "@predgate/runner/internal";
 import { type Measurement, withoutChanges } from "../chain.js";
 import { measureStep } from "./measure.js";
@@ -25,8 +25,12 @@ async function measureAlone(version: Version): Promise<Paired> {
 
 async function measureBoth(last: Version, version: Version): Promise<Paired> {
   const { base, head, options } = await plan(last, version);
-  const prepared = prepare(base, head, options);
-  const paired = { prepared, measured: measureStep(prepared, options), isSame: isUnchanged(prepared.pairing!) };
+  const prepared = prepareComparison(base, head, options);
+  const paired = {
+    prepared,
+    measured: measureStep(prepared, options),
+    isSame: isUnchanged((prepared.asSaved ?? prepared).pairing!),
+  };
   if (last.gaps.length === version.gaps.length) return paired;
 
   // A measure that this version is the first to have has a value, though it has no change.
