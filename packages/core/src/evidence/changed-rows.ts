@@ -3,6 +3,7 @@ import type { Scope } from "../measure/scope.js";
 import type { ChangedRow, Evaluation, WorstRow } from "../result.js";
 import { largest } from "../rows/largest.js";
 import { remember } from "../rows/memo.js";
+import type { Categories } from "../rows/predictions.js";
 import type { Rows } from "../rows/rows.js";
 import { listClasses, rowDescriber, type ShownColumns } from "./row-details.js";
 import { type Lead, sortRows } from "./row-harm.js";
@@ -18,6 +19,7 @@ const emptyList = (): number[] => [];
 
 /** The largest of some rows. True classes take turns, the one with most rows first, so that none is crowded out. */
 function choose(rows: Rows, positions: number[], most: number, size: (position: number) => number): number[] {
+  if (most === 0) return [];
   const [truth] = rows.file.truth;
   const byClass = new Map<number, number[]>();
   if (truth?.type !== "categories") byClass.set(0, positions);
@@ -25,7 +27,7 @@ function choose(rows: Rows, positions: number[], most: number, size: (position: 
   const ranked = [...byClass.values()]
     .sort((a, b) => b.length - a.length)
     .flatMap((own) =>
-      largest(own.length, MOST_CHANGED, (index) => size(own[index]!)).map((index, turn) => ({ at: own[index]!, turn })),
+      largest(own.length, most, (index) => size(own[index]!)).map((index, turn) => ({ at: own[index]!, turn })),
     );
   return ranked
     .sort((a, b) => a.turn - b.turn)
@@ -37,27 +39,32 @@ type Changes = [change: ChangedRow["change"], positions: number[]][];
 
 /** How many rows changed in all, for each choice that the listed rows give the page's filters. */
 function countAll({ task, base, head }: Scope, changes: Changes, listed: ChangedRow[]): Evaluation["changedRowTotals"] {
-  const positions = changes.flatMap(([, own]) => own);
-  const count = (offered: string[], namesAt: (position: number) => string[]): [string, number][] => {
-    const counts = new Map(offered.map((name) => [name, 0]));
-    if (counts.size === 0) return [];
-    for (const at of positions)
-      for (const name of namesAt(at)) if (counts.has(name)) counts.set(name, counts.get(name)! + 1);
-    return [...counts];
+  const rows = head[0]!;
+  const count = (offered: string[], names: string[], visit: (at: number, add: (code: number) => void) => void) => {
+    const [counts, wanted] = [names.map(() => 0), new Set(offered)];
+    const add = (code: number) => counts[code]!++;
+    if (wanted.size > 0) for (const [, positions] of changes) for (const at of positions) visit(at, add);
+    return names.map((name, code): [string, number] => [name, counts[code]!]).filter(([name]) => wanted.has(name));
   };
-  const slices = Object.entries(head[0]!.slices());
-  const ofChange = (change: string) =>
-    changes.reduce((sum, [each, own]) => sum + (each === change ? own.length : 0), 0);
+  const kinds = [...new Set(listed.map(({ change }) => change))];
+  const truth = task.hasSingleLabels && (rows.file.truth[0] as Categories).codes;
   return {
-    changes: [...new Set(listed.map(({ change }) => change))].map((change) => [change, ofChange(change)]),
+    changes: kinds.map((kind) => [
+      kind,
+      changes.reduce((sum, [own, { length }]) => sum + (own === kind ? length : 0), 0),
+    ]),
     classes: count(
-      listed.flatMap(({ classes, truth }) => classes ?? (task.hasSingleLabels ? String(truth) : [])),
-      (at) => listClasses(task, head[0]!, at, base![0]),
+      listed.flatMap((row) => row.classes ?? (truth ? String(row.truth) : [])),
+      task.classes?.labels ?? [],
+      (at, add) => (truth ? add(truth[rows.picked[at]!]!) : listClasses(task, rows, at, base![0]).forEach(add)),
     ),
-    slices: count(
-      listed.flatMap((row) => slices.map(([name]) => `${name}=${row.slices![name]}`)),
-      (at) => slices.map(([name, { values, codes }]) => `${name}=${values[codes[at]!]}`),
-    ),
+    slices: Object.entries(rows.slices()).flatMap(([column, { values, codes }]) => {
+      const offered = listed.map((row) => row.slices![column]!);
+      return count(offered, values, (at, add) => add(codes[at]!)).map(([value, total]): [string, number] => [
+        `${column}=${value}`,
+        total,
+      ]);
+    }),
   };
 }
 

@@ -10,23 +10,18 @@ import { nameRow, type Rows, takeRows } from "../rows/rows.js";
 /** The columns that `show` names. They are read only if there is a row to show. */
 export type ShownColumns = () => Promise<Record<string, Column>>;
 
-/** The classes whose tallies differ between the sides. For a single label, or where none differ, the true ones. */
-export function listClasses(
-  { classes, hasSingleLabels }: BoundTask,
-  head: Rows,
-  position: number,
-  base?: Rows,
-): string[] {
+/** The classes whose tallies differ between the sides. Where none do, the true ones. */
+export function listClasses({ classes }: BoundTask, head: Rows, position: number, base?: Rows): number[] {
   if (!classes) return [];
   const changes = new Map<number, number>();
   classes.ledger.visit(head, position, (slot, amount) => changes.set(slot, (changes.get(slot) ?? 0) + amount));
   let slots = [...changes.keys()].filter((slot) => kindIn(slot) === HIT || kindIn(slot) === MISS);
-  if (base && !hasSingleLabels) {
+  if (base) {
     classes.ledger.visit(base, position, (slot, amount) => changes.set(slot, (changes.get(slot) ?? 0) - amount));
     const changed = [...changes.keys()].filter((slot) => kindIn(slot) !== SUM && changes.get(slot) !== 0);
     if (changed.length > 0) slots = changed;
   }
-  return [...new Set(slots.map(indexIn))].map((label) => classes.labels[label]!);
+  return [...new Set(slots.map(indexIn))];
 }
 
 /** Describes the rows of a scope, with their own value of each measure, and of `lead` where a single row has one. */
@@ -47,7 +42,8 @@ export async function rowDescriber({ task, ...sides }: Scope, lead: Gauge | unde
       if (marks?.head) row.marks = { ...row.marks, base: marks.head };
       if (score !== undefined) row.baseScore = score;
     }
-    if (task.classes && !task.hasSingleLabels) row.classes = listClasses(task, head, at, base);
+    if (task.classes && !task.hasSingleLabels)
+      row.classes = listClasses(task, head, at, base).map((label) => task.classes!.labels[label]!);
     if (valued.length > 0) {
       const alone = [base, head].map((rows) => rows && takeRows(rows, Int32Array.of(at)));
       const values = valued.map((gauge) => [gauge.id, alone.map((one) => (one ? numberOf(gauge.value(one)) : null))]);

@@ -13,7 +13,8 @@ const LONG_TEXT = 30;
 
 function stretchToHtml({ text, mark }: Stretch): string {
   const html = escapeHtml(printableLines(text));
-  return mark && html ? `<mark class="${mark}">${html}</mark>` : html;
+  const words = html.trim();
+  return mark && words ? html.replace(words, () => `<mark class="${mark}">${words}</mark>`) : html;
 }
 
 function cellContent({ text, verbatim, href, stretches = [{ text }] }: Cell, align: string): string {

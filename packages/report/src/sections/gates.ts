@@ -24,10 +24,12 @@ export function metricTitle(evaluation: Evaluation, id: string): string {
   return title === id ? quote(id) : title;
 }
 
-/** The title inside a sentence. One that only spells out its id ("Log loss") is no proper name, so it has no capital. */
+/** The title inside a sentence. One that only spells out its id ("Log loss", "Word error rate") is no proper name, so it has no capital. */
 export function metricNoun(evaluation: Evaluation, id: string): string {
   const title = metricTitle(evaluation, id);
-  const common = /^[A-Z][a-z ]+$/.test(title) && title.toLowerCase() === id.replaceAll("_", " ");
+  const words = title.toLowerCase().split(" ");
+  const initials = words.map(([letter]) => letter).join("");
+  const common = /^[A-Z][a-z ]+$/.test(title) && [words.join("_"), initials].includes(id);
   return common ? title.toLowerCase() : title;
 }
 
