@@ -3,10 +3,13 @@ import { existsSync } from "node:fs";
 import { quote } from "@predgate/core";
 import { refuseUndirectedCost } from "@predgate/core/internal";
 import {
+  areTracked,
+  furtherPaths,
   locate,
   type NamedFile,
   type Settings,
   setUpRules,
+  taskOfOptions,
   type Workspace,
   without,
   workingPath,
@@ -33,15 +36,15 @@ function rulesOfHistory(settings: Settings): Settings {
   return { ...kept, gates, explore: false };
 }
 
-async function findUntrackedTruth(
-  context: Context,
-  { truth }: Settings,
-  latest: StoredVersion,
-): Promise<NamedFile | undefined> {
+/** Of the files that go with the predictions, the working tree's copies of those that a commit may lack. */
+async function findStandIns(context: Context, names: string[]): Promise<Map<string, NamedFile>> {
   const { workspace, timeline, scratch, overrides } = context;
-  if (truth === undefined || latest.truth?.entry) return undefined;
-  const path = await locate(workspace, truth, overrides.truth !== undefined);
-  return existsSync(path) ? { path: await workingPath(timeline.repo, truth, scratch), name: truth } : undefined;
+  const standIns = new Map<string, NamedFile>();
+  for (const name of names) {
+    const path = await locate(workspace, name, name === overrides.truth || name === overrides.metadata);
+    if (existsSync(path)) standIns.set(name, { path: await workingPath(timeline.repo, name, scratch), name });
+  }
+  return standIns;
 }
 
 /** An entry belongs to the version that its commit holds. */
@@ -69,11 +72,15 @@ export async function traceEvaluation(
       "save each run's result and use `predgate history --results`."
     );
   }
-  const untrackedTruth = await findUntrackedTruth(context, today.settings, versions.at(-1)!);
-  const quoted = today.settings.quote ?? !untrackedTruth;
-  const rules = await setUpRules(rulesOfHistory(today.settings), { workspace, name, quote: quoted });
+  const { settings } = today;
+  const further = furtherPaths(settings, await taskOfOptions(settings, workspace)).map(([, path]) => path);
+  // Today's labels stand in only if git has none, since those of an older commit may have been different.
+  const untrackedTruth = settings.truth === undefined || versions.at(-1)!.truth?.entry ? [] : [settings.truth];
+  const standIns = await findStandIns(context, [...untrackedTruth, ...further]);
+  const quoted = settings.quote ?? (await areTracked(timeline.repo, [...standIns.keys()]));
+  const rules = await setUpRules(rulesOfHistory(settings), { workspace, name, quote: quoted });
   refuseUndirectedCost(rules.options.measures);
-  const followed = await followVersions(versions, { ...context, name, rules, quoted, untrackedTruth });
+  const followed = await followVersions(versions, { ...context, name, rules, quoted, standIns });
   const { links, alwaysWrong, unstable } = followed;
   const errors = links.flatMap((link) => ("error" in link ? link.error : []));
   if (errors.length === links.length) return `No version can be read. ${errors.at(-1)}`;

@@ -45,6 +45,8 @@ export interface MetricInfo {
   better: "higher" | "lower";
   /** Whether it belongs in a report's first table. */
   shown: boolean;
+  /** Set where neither direction is better. */
+  neutral?: boolean;
 }
 
 export interface ClassTrend {
@@ -101,7 +103,7 @@ export interface EvaluationHistory {
   /** Oldest first. */
   acceptances: Accepted[];
   classes: ClassTrend[];
-  /** `false` under `quote: false`, or where git does not track the truth. Rows then lose their text, and no report lists them. */
+  /** `false` under `quote: false`, or where git does not track a file, such as the truth. Rows then lose their text, and no report lists them. */
   quoted: boolean;
   /** Up to 1,000 rows that are wrong in every version that holds them, and so are perhaps mislabelled. */
   alwaysWrong: AlwaysWrongRow[];

@@ -37,7 +37,7 @@ function toMeasurement(saved: SavedEvaluation, metric: string): Measurement {
     return [label, { value: head, delta }] as const;
   });
   return {
-    about: mapValues(metrics, ({ title, better, shown }) => ({ title, better, shown })),
+    about: mapValues(metrics, ({ title, better, shown, neutral }) => ({ title, better, shown, neutral })),
     metric,
     metrics: mapValues(metrics, ({ base, head, delta, interval }) => ({ base, head, delta, interval })),
     ...(newTestSet ?? { rows, values: mapValues(metrics, ({ head }) => head) }),

@@ -14,7 +14,12 @@ const change = z.object({
   delta: number,
   interval: z.tuple([z.number(), z.number()]).nullable(),
 });
-const about = { title: z.string(), better: z.enum(["higher", "lower"]), shown: z.boolean() };
+const about = {
+  title: z.string(),
+  better: z.enum(["higher", "lower"]),
+  shown: z.boolean(),
+  neutral: z.boolean().optional(),
+};
 const cell = z.union([z.string(), z.number()]);
 
 /** The parts of a result that a history uses. The rest is dropped as each file is read. */

@@ -9,7 +9,7 @@ export interface Copies {
   /** A file as the commit at `at` has it. One that several versions share, such as the truth, is copied once. */
   open(found: Found, at: number): Promise<NamedFile>;
   /** Removes every copy but those of these files. */
-  keepOnly(files: (NamedFile | undefined)[]): Promise<void>;
+  keepOnly(files: (string | { path: string } | undefined)[]): Promise<void>;
 }
 
 export function openCopies({ repo, commits }: Timeline, scratch: string): Copies {
@@ -24,7 +24,7 @@ export function openCopies({ repo, commits }: Timeline, scratch: string): Copies
     },
     async keepOnly(files) {
       for (const [key, copy] of copies) {
-        if (files.some((file) => file?.path === copy)) continue;
+        if (files.some((file) => (typeof file === "object" ? file.path : file) === copy)) continue;
         copies.delete(key);
         await rm(dirname(copy), { recursive: true, force: true });
       }

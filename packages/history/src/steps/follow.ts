@@ -3,7 +3,6 @@ import { isInputError } from "@predgate/core";
 import {
   DESCRIBING,
   load,
-  locate,
   type NamedFile,
   only,
   type Rules,
@@ -28,8 +27,8 @@ export interface Following extends Pick<HistoryOptions, "row" | "onVersion"> {
   rules: Rules;
   overrides: Settings;
   quoted: boolean;
-  /** The working tree's truth, where git does not track it. It then stands for every version's. */
-  untrackedTruth: NamedFile | undefined;
+  /** By name, the working tree's files that serve a commit that lacks its own. */
+  standIns: Map<string, NamedFile>;
 }
 
 export interface Followed extends Pick<EvaluationHistory, "alwaysWrong" | "unstable"> {
@@ -58,20 +57,19 @@ const layoutKey = ({ settings, configError }: StoredVersion): string =>
   ]);
 
 async function read(stored: StoredVersion, following: Following, copies: Copies, like?: Version): Promise<Version> {
-  const { rules, overrides, untrackedTruth } = following;
+  const { rules, overrides, standIns, timeline } = following;
   const { since, truth, configError } = stored;
   if (configError) throw configError;
   const settings = without(stored.settings, ["show"]);
   const hasTruth = truth?.entry || truth?.error;
   const source = {
     predictions: await copies.open(stored.predictions, since),
-    truth: hasTruth ? await copies.open(truth, since) : truth && untrackedTruth,
-    settings,
-    // A further file that git does not hold is the working tree's.
-    async findFile(name: string): Promise<NamedFile> {
-      const found = await following.timeline.find(name, since);
-      return found.entry ? copies.open(found, since) : { path: await locate(rules.workspace, name), name };
+    truth: hasTruth ? await copies.open(truth, since) : standIns.get(settings.truth ?? ""),
+    async findFile(name: string) {
+      const found = await timeline.find(name, since);
+      return (found.entry ? undefined : standIns.get(name)) ?? copies.open(found, since);
     },
+    settings,
     sharedRowsOnly: truth && !hasTruth,
     mayLack: true,
     otherLayout: stored.isBeforeConfig ? overrides : undefined,
@@ -117,7 +115,8 @@ export async function followVersions(versions: StoredVersion[], following: Follo
       if (!isInputError(error)) throw error;
       if (isNewModel || !followsError) state.links.push({ ...link, error: error.message });
     }
-    await copies.keepOnly([state.last?.source.predictions, state.last?.source.truth]);
+    const { predictions, truth, metadata, optionFiles = {} } = state.last?.source ?? {};
+    await copies.keepOnly([predictions, truth, metadata, ...Object.values(optionFiles)]);
   }
 
   const { links, last, ledger } = state;

@@ -36,7 +36,9 @@ export function asChange(delta: number | null | undefined, end: number | null): 
 
 export function chainedCell(evaluation: EvaluationHistory, id = evaluation.metric): Cell {
   const change = asChange(evaluation.chained[id], latestValue(evaluation, id));
-  return change ? difference(change, evaluation.metrics[id]!.better) : { text: "n/a" };
+  const { better, neutral } = evaluation.metrics[id]!;
+  const cell = change ? difference(change, better) : { text: "n/a" };
+  return neutral ? { text: cell.text } : cell;
 }
 
 /** The chained change as a share of the value, positive where the model got better. */
