@@ -5,6 +5,7 @@ import { compareFiles } from "@predgate/runner";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { SHIPPED_TASKS } from "../packages/runner/src/plugins/shipped.js";
+import { project } from "../packages/runner/test/stories.js";
 import { TestRepository } from "./support/repository.js";
 import { csvLines, jsonLines, settingsOf, TASK_ROWS } from "./support/task-rows.js";
 
@@ -151,6 +152,11 @@ describe("an unread column", () => {
       const found = await compare(tagged("Q1"), tagged("Q2"), { task: "spans" }, [write]);
       expect(found).toMatchObject({ tick: false, named: { "prediction.link": 60 } });
     }
+  });
+
+  test("may be a score that leaves the ranking as it was", async () => {
+    const ranked = (score) => rowsOf((id) => ({ id, relevant: ["a"], retrieved: { a: score, b: 0.1 } }));
+    expect((await compare(ranked(0.9), ranked(0.5), { task: "retrieval" })).named).toEqual({ "retrieved.score": 60 });
   });
 
   test("is a prediction that `threshold` overrides, unless that is a threshold too", async () => {
@@ -300,4 +306,15 @@ test.each([
 ])("caret's candidates are not pooled in silence (%#)", async (more, tuned) => {
   const rows = rowsOf((row) => ({ pred: "a", obs: row % 2 ? "a" : "b", rowIndex: Math.floor(row / 3), ...more(row) }));
   expect((await compare(rows, rows, {}, [csvLines])).finding("pooled-rows")?.data.tuned).toEqual(tuned);
+});
+
+test("the PR that gives a cost its direction can merge, although the cost moves on every run", async () => {
+  const file = (ms) => jsonLines(rowsOf((id) => ({ id, latency: ms + id })));
+  const config = (latency) => stringify({ predictions: "p.jsonl", task: "measures", measures: { latency } });
+  const { propose } = project({ "predgate.yml": config({}), "p.jsonl": file(600) });
+  expect((await propose({ "README.md": "Hello" })).verdict).toBe("pass");
+  expect((await propose({ "p.jsonl": file(900) })).verdict).toBe("error");
+  const mended = config({ better: "lower" });
+  expect((await propose({ "predgate.yml": mended, "p.jsonl": file(590) })).verdict).toBe("pass");
+  expect((await propose({ "predgate.yml": mended, "p.jsonl": file(900) })).verdict).toBe("fail");
 });

@@ -37,6 +37,12 @@ export const TASK_ROWS = {
     label: call("weather", `${mark}${row}`),
     prediction: call(isRight || row % 2 ? "weather" : mark, `${mark}${isRight ? row : "x"}`),
   }),
+  detection: (row, isRight, mark) => ({
+    file_name: `${mark}${row}.jpg`,
+    label: { boxes: [[row, 0, row + 40, 40]], labels: [CLASSES[row % 3]] },
+    prediction: { boxes: [[row, 0, row + 40, 40]], labels: [isRight ? CLASSES[row % 3] : mark], scores: [0.9] },
+  }),
+  quantiles: (row, isRight) => ({ label: row, q10: row - (isRight ? 1 : 9), q90: row + (isRight ? 1 : 9) }),
   transcripts: (row, isRight, mark) => ({ label: words(row, mark, true), prediction: words(row, mark, isRight) }),
   translations: (row, isRight, mark) => ({ label: words(row, mark, true), prediction: words(row, mark, isRight) }),
 };

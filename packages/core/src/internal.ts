@@ -15,7 +15,7 @@ export { isUnchanged } from "./pairing/pair.js";
 export { type Prepared, prepare } from "./prepare.js";
 export { prepareComparison } from "./relabel.js";
 export { cellAt, take, takeColumn } from "./rows/column.js";
-export { namesMoment, namesResult, readsAsName } from "./rows/column-names.js";
+export { namesCost, namesMoment, namesResult, readsAsName } from "./rows/column-names.js";
 export { mix, mixNumber } from "./rows/hash.js";
 export { largest } from "./rows/largest.js";
 export { nameRow, type Rows } from "./rows/rows.js";

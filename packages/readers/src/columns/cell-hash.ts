@@ -10,9 +10,19 @@ const [POINT, ZERO, FNV_PRIME] = [46, 48, 0x01000193];
 /** No number, boolean or word for a missing value is longer than this. */
 const LONGEST_SPECIAL = 30;
 
+/** The letters with which none of those starts. */
+const OPENS_PLAIN_TEXT = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(/(?![fint])[a-z]/i.test(String.fromCharCode(byte))),
+);
+
+const single = new Float32Array(1);
+const singleBits = new Int32Array(single.buffer);
+
 /** Fractions are rounded to single precision, so that a change of precision is no change. */
 function hashNumber(value: number): number {
-  return Number.isNaN(value) ? 0 : mixNumber(1, Number.isInteger(value) ? value : Math.fround(value));
+  if (Number.isNaN(value)) return 0;
+  single[0] = value + 0;
+  return Number.isInteger(value) && single[0] !== value ? mixNumber(1, value) : singleBits[0]! ^ 0x7fc00001;
 }
 
 /** The number that a text stands for, or NaN. Codes such as `007`, and ids too long for a double, stay text. */
@@ -33,12 +43,12 @@ export function hashValue(value: unknown): number {
   return mix(hash, text.length);
 }
 
-/** The same as `hashValue` of the cell's text. Plain numbers and long ASCII text need no string. */
+/** The same as `hashValue` of the cell's text. Plain numbers and most ASCII text need no string. */
 export function hashCell(cells: CellRanges, row: number): number {
   const { bytes, bounds, rows, offset } = cells;
   const start = bounds[rows[row]! + offset]!;
   const end = bounds[rows[row]! + offset + 1]!;
-  if (end - start <= LONGEST_SPECIAL) {
+  if (end - start <= LONGEST_SPECIAL && (start === end || !OPENS_PLAIN_TEXT[bytes[start]!])) {
     const number = quickNumber(bytes, start, end, POINT);
     const mayBeCode = Number.isInteger(number) && end - start > 1 && (bytes[start] === ZERO || end - start > 15);
     return Number.isNaN(number) || mayBeCode ? hashValue(cellText(cells, row)) : hashNumber(number);

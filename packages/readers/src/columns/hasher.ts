@@ -69,12 +69,12 @@ function classify(name: string, sample: string[]): HashedColumn["holds"] {
 const isObject = (value: unknown): value is object =>
   typeof value === "object" && value !== null && !(value instanceof Date);
 
-/** The objects that a text holds, if it holds any. The task reports a cell that does not parse. */
+/** The objects that a text holds, or else the text. The task reports a cell that does not parse. */
 function parseObjects(text: string): unknown {
   try {
-    return /^\[?\s*\{/.test(text) ? parseLiteral(text, false) : null;
+    return /^\[?\s*\{/.test(text) ? parseLiteral(text, false) : text;
   } catch {
-    return null;
+    return text;
   }
 }
 
@@ -116,9 +116,10 @@ export function createHasher(uses: Uses, only?: string[]): Others & { finish(): 
   }
 
   /** `salt` stands for where in its column the value lies. */
-  function addValue(node: Node, value: unknown, row: number, salt: number): void {
+  function addValue(node: Node, given: unknown, row: number, salt: number): void {
     if (node.isSkipped) return;
     const { sink, use } = node;
+    const value = use.inside && typeof given === "string" ? parseObjects(given) : given;
     if (!isObject(value)) {
       const hash = sink ? hashValue(value) : 0;
       if (hash !== 0 && sink!.sample.length < SAMPLE) sink!.sample.push(asText(value).trim());
@@ -134,10 +135,11 @@ export function createHasher(uses: Uses, only?: string[]): Others & { finish(): 
     } else {
       for (const key in value) {
         const item = (value as Record<string, unknown>)[key];
-        // A task's cell that maps names to numbers holds its labels or documents.
-        if (use.inside && !sink && salt === 0 && typeof item === "number") continue;
-        const inner = findNode(node, key);
-        const isSharing = !inner || (sink !== undefined && inner.sink === sink);
+        // A task's cell that maps names to numbers holds the scores of its labels or documents.
+        const isScore = use.inside && !sink && salt === 0 && typeof item === "number";
+        if (isScore && use.inside !== "model") continue;
+        const inner = findNode(node, isScore ? "score" : key);
+        const isSharing = isScore || !inner || (sink !== undefined && inner.sink === sink);
         addValue(inner ?? node, item, row, isSharing ? mix(salt, hashValue(key)) : salt);
       }
     }
@@ -153,9 +155,15 @@ export function createHasher(uses: Uses, only?: string[]): Others & { finish(): 
   }
 
   function addCells(node: Node, cells: CellRanges, rows: number): void {
+    if (!node.sink) {
+      for (let row = 0; row < rows; row++) addValue(node, cellText(cells, row), length + row, 0);
+      return;
+    }
+    node.sink.hashes = withRoom(node.sink.hashes, length + rows, expected);
+    const hashes = node.sink.hashes.subarray(length);
     for (let row = 0; row < rows; row++) {
-      if (node.sink) addHash(node.sink, length + row, hashCell(cells, row), 0);
-      else addValue(node, parseObjects(cellText(cells, row)), length + row, 0);
+      const hash = hashCell(cells, row);
+      if (hash !== 0) hashes[row]! += mix(hash, 0);
     }
   }
 

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Finding, quote, quoteList } from "@predgate/core";
+import { namesCost } from "@predgate/core/internal";
 import { isTracked } from "../git/index.js";
 import { MERGED, withOverrides } from "../settings/overrides.js";
 import { DESCRIBING, LOOSENING, only, taskOptions, without } from "../settings/roles.js";
@@ -41,6 +42,15 @@ async function standIn(candidate: Candidate, own: Settings): Promise<Settings> {
   return without(own, [...LOOSENING, "threshold", "show", ...(dropsOwnBase ? OWN_BASE : [])]);
 }
 
+/** A cost with no direction cannot be judged, so the PR that gives it one is judged by that. */
+function lendDirections(base: Settings, own: Settings): Settings {
+  const measures = Object.entries(base.measures ?? {}).map(([id, measure]) => {
+    const lacksDirection = measure.better === undefined && (namesCost(id) || namesCost(measure.column ?? id));
+    return [id, lacksDirection ? { ...measure, better: own.measures?.[id]?.better } : measure];
+  });
+  return measures.length > 0 ? { ...base, measures: Object.fromEntries(measures) } : base;
+}
+
 /** A PR cannot loosen its own gate: the rules are the base's. Flags and inputs come on top, and hide what they replace. */
 export async function settleTerms(candidate: Candidate): Promise<Terms> {
   const { match, context } = candidate;
@@ -58,9 +68,10 @@ export async function settleTerms(candidate: Candidate): Promise<Terms> {
   const ruleIn = (settings: Settings, key: Key): unknown =>
     key === "task-options" ? taskOptions("rules", settings, task) : settings[key];
   const pending = binding.filter((key) => waits(key) && !isDeepStrictEqual(ruleIn(base, key), ruleIn(own, key)));
+  const rules = lendDirections(base, own);
   return {
-    base: withOverrides(base, overrides),
-    head: withOverrides({ ...only(own, DESCRIBING), ...without(base, DESCRIBING) }, overrides),
+    base: withOverrides(rules, overrides),
+    head: withOverrides({ ...only(own, DESCRIBING), ...without(rules, DESCRIBING) }, overrides),
     pending,
     adopted: match.base ? [] : binding.filter((key) => isRule(key) && !pending.includes(key)),
   };
