@@ -1,6 +1,6 @@
 // Gate `damage`: a part that is clearly worse, and clearly more so than the rest.
 import { countRows } from "../gates/decide.js";
-import { expandRule, nameSpot, type Spot } from "../gates/expand.js";
+import { expandRule, nameSpot } from "../gates/expand.js";
 import { describeMove } from "../gates/explain.js";
 import type { Judged } from "../gates/metric-gates.js";
 import { resolveRules } from "../gates/resolve.js";
@@ -21,11 +21,12 @@ const SPREADS = 5;
 /** A few runs can agree on a small class to the last row, which does not make this many rows clear. */
 const LUCKY_ROWS = 3;
 
-/** The gates on all rows whose parts `damage` judges: the task's first, and each measure's. */
-export function findMainGates(judged: Judged[]): Judged[] {
+/** The metrics whose parts `damage` judges: the task's first gated one and each measure, unless they fail as a whole. */
+export function listDamageMetrics(judged: Judged[], { damage }: Rules): Gauge[] {
   const overall = judged.filter(({ gate, rule }) => gate.name === gate.metric && rule.level === "fail");
   const first = overall.find(({ rule }) => !rule.gauge.rowLoss);
-  return overall.filter((each) => each === first || each.rule.gauge.rowLoss);
+  const main = damage === "off" ? [] : overall.filter((each) => each === first || each.rule.gauge.rowLoss);
+  return main.filter(({ gate }) => gate.status !== "fail").map(({ rule }) => rule.gauge);
 }
 
 /** The harm to the rest of a part's family, and its spread between those parts, both on this part's scale. */
@@ -62,19 +63,18 @@ function standsOut(drop: Drop<Part>, tests: number): boolean {
   return excess > Math.max(noise.margin, floor) * (1 + 1e-9) || isRareCollapse(drop, "broken", tests);
 }
 
-/** The parts that have a gate of their own on this metric's change, even one that is off or skipped. */
-function listGatedParts(gauge: Gauge, scope: Scope, whole: Scope, rules: Rules): Set<string> {
-  const own = resolveRules(rules, scope).filter(
-    (rule) => rule.kind === "regression" && (rule.gauge === gauge || rule.gauge.partOf === gauge.id),
-  );
-  return new Set(own.flatMap((rule) => expandRule(rule, scope, whole).map(nameSpot)));
-}
-
-/** Of one metric's parts, those that `damage` judges. In a binary task, one class only mirrors the other. */
-export function listJudgedParts(gauge: Gauge, parts: Part[], scope: Scope, whole: Scope, rules: Rules): Part[] {
-  const gated = listGatedParts(gauge, scope, whole, rules);
-  const isMirrored = (part: Spot): boolean => part.class !== undefined && scope.task.classes!.isPair === true;
-  return parts.filter((part) => !isMirrored(part) && !gated.has(nameSpot(part)));
+/** The parts of these metrics, less those with a gate of their own on the change, even one that is off or skipped. */
+export function pickJudgedParts(
+  parts: Part[],
+  gauges: Gauge[],
+  { compared, whole }: Record<"compared" | "whole", Scope>,
+  rules: Rules,
+): Part[] {
+  const isMain = ({ id, partOf = id }: Gauge): boolean => gauges.some((gauge) => gauge.id === partOf);
+  const own = resolveRules(rules, compared).filter(({ kind, gauge }) => kind === "regression" && isMain(gauge));
+  const gated = new Set(own.flatMap((rule) => expandRule(rule, compared, whole).map(nameSpot)));
+  const isMirrored = (part: Part): boolean => part.class !== undefined && compared.task.classes!.isPair === true;
+  return parts.filter((part) => isMain(part.target.gauge) && !isMirrored(part) && !gated.has(nameSpot(part)));
 }
 
 /** Those of the clear drops that are damage, where `parts` are all that were judged. */

@@ -13,6 +13,9 @@ export interface Part extends Spot {
   isSplit?: boolean;
 }
 
+/** Whether the tables of classes and slices show a part. */
+export const isInTables = ({ isSplit, target }: Part): boolean => !isSplit && !target.gauge.partOf;
+
 const familyOf = (spots: Spot[]): Part["family"] => ({ spots, memo: new Map() });
 
 /** One metric in each part. `heldOut` holds the splits that are not gated, by name. */

@@ -10,8 +10,8 @@ import { measureChange, type Scope } from "../measure/scope.js";
 import type { Gate } from "../result.js";
 import { plural, quote } from "../wording.js";
 import { asClause, type Drop, findClearDrops, measureDrop } from "./clear-drops.js";
-import { damageGate, findDamage, findMainGates, listJudgedParts } from "./damage.js";
-import { listParts, type Part } from "./parts.js";
+import { damageGate, findDamage, listDamageMetrics, pickJudgedParts } from "./damage.js";
+import { isInTables, listParts, type Part } from "./parts.js";
 
 /** Fewer rows can never be told from noise, so they are not looked at. */
 const FEWEST_ROWS = 6;
@@ -64,72 +64,69 @@ function ungatedFinding(found: (Pick<Drop, "spot" | "change"> & { event: string 
   ];
 }
 
-/** The parts of the report on what the gates do not cover. */
-export interface Ungated {
-  /** Gate `damage`, where there is a part for it to judge. */
-  gates: Gate[];
-  findings: Finding[];
-  /** The first drop that no gate covers, for the listed rows to follow where it makes the headline. */
-  doubted?: Spot;
+/** The tolerance of a metric's gate on all rows, or else the evaluation's. */
+function findTolerance({ id, partOf = id }: Gauge, judged: Judged[], rules: Rules): Tolerance {
+  const rule = judged.find(({ gate }) => gate.name === partOf)?.rule;
+  return rule?.kind === "regression" ? rule.tolerance : (rules.tolerance ?? 0);
 }
 
-/** Searches the shown metrics and their parts for what is clearly worse or lost, though no gate covers it. */
+/** The shown metrics, on all rows and in each part. Only the `searched` ones get their classes and slices. */
+function listSpots(scope: Scope, heldOut: Map<string, Scope>, judged: Judged[], searched: (gauge: Gauge) => boolean) {
+  const named = new Set(judged.map(({ rule }) => rule.gauge));
+  const shown = scope.task.gauges.filter(
+    (gauge) =>
+      (gauge.shown || gauge.gated || named.has(gauge)) &&
+      !gauge.neutral &&
+      !gauge.partOf &&
+      appliesToEither(gauge, scope),
+  );
+  return {
+    wholes: shown.map((gauge): Spot => ({ scope, target: { gauge } })),
+    parts: shown.flatMap((gauge) =>
+      listParts(gauge, scope, heldOut).filter((part) => searched(gauge) || !isInTables(part)),
+    ),
+  };
+}
+
+/** Whether two drops are in the same part, whatever their metrics. */
+function isSamePart({ spot: a }: Drop, { spot: b }: Drop): boolean {
+  return a.class === b.class && a.slice === b.slice && ((a.class ?? a.slice) !== undefined || a === b);
+}
+
+/** Finds what is clearly worse or lost though no gate covers it. That gives gate `damage`, and a warning of the rest. */
 export function findUngatedDrops(
-  { compared: scope, whole }: Record<"compared" | "whole", Scope>,
+  { compared, whole }: Record<"compared" | "whole", Scope>,
   heldOut: Map<string, Scope>,
   judged: Judged[],
   rules: Rules,
-): Ungated {
-  const named = new Set(judged.map(({ rule }) => rule.gauge));
-  const main = scope.task.gauges.filter(
-    (gauge) => (gauge.shown || gauge.gated || named.has(gauge)) && !gauge.neutral && appliesToEither(gauge, scope),
-  );
+): { gates: Gate[]; findings: Finding[] } {
   const overall = judged.filter(({ gate }) => gate.name === gate.metric);
   const hasFailed = overall.some(({ gate }) => gate.status === "fail");
-  const forDamage = findMainGates(judged)
-    .filter(({ gate }) => gate.status !== "fail" && rules.damage !== "off")
-    .map(({ rule }) => rule.gauge);
-  // A model that fails a gate on all its rows is worse in much else too. The tables name those parts, but not the splits.
-  const partsOf = new Map(
-    main.map((gauge) => {
-      const parts = listParts(gauge, scope, heldOut);
-      return [gauge, hasFailed && !forDamage.includes(gauge) ? parts.filter(({ isSplit }) => isSplit) : parts];
-    }),
-  );
+  const forDamage = listDamageMetrics(judged, rules);
+  // A model that fails a gate on all its rows is worse in much else too, and the tables name its worst parts.
+  const { wholes, parts } = listSpots(compared, heldOut, judged, (gauge) => !hasFailed || forDamage.includes(gauge));
   const covered = new Set(judged.filter(({ gate }) => gate.status !== "skipped").map(({ gate }) => gate.name));
   const isOpen = (spot: Spot): boolean => countRows(spot) >= FEWEST_ROWS && !covered.has(nameSpot(spot));
-  const wholes = main
-    .filter(({ partOf }) => !partOf)
-    .map((gauge): Spot => ({ scope, target: { gauge } }))
-    .filter(isOpen);
-  const parts = [...partsOf.values()].flat().filter(isOpen);
-  const toleranceOf = ({ id, partOf = id }: Gauge): Tolerance => {
-    const rule = overall.find(({ gate }) => gate.name === partOf)?.rule;
-    return rule?.kind === "regression" ? rule.tolerance : (rules.tolerance ?? 0);
-  };
-  const drops = findClearDrops([...wholes, ...parts], toleranceOf).filter(({ spot }) => !isTradedForF1(spot));
-
-  const judgedParts = forDamage.flatMap((gauge) =>
-    listJudgedParts(gauge, partsOf.get(gauge) ?? [], scope, whole, rules),
-  );
+  const drops = findClearDrops([...wholes, ...parts].filter(isOpen), (gauge) => findTolerance(gauge, overall, rules));
   const inParts = drops.filter((drop): drop is Drop<Part> => "family" in drop.spot);
+
+  const judgedParts = pickJudgedParts(parts, forDamage, { compared, whole }, rules);
   const damaged = findDamage(inParts, new Set(judgedParts.filter(isOpen)));
-  const placeOf = ({ spot }: Drop): string =>
-    JSON.stringify([spot.class, spot.slice, spot.target.gauge.partOf && nameSpot(spot)]);
-  const told = new Set(damaged.map(placeOf));
-  const lost = wholes.map(measureDrop).filter(({ change }) => change.base !== null && change.head === null);
-  const found = [
+  const others = [...drops.filter(({ spot }) => !("family" in spot)), ...inParts].filter(
+    (drop) => !isTradedForF1(drop.spot) && !damaged.some((each) => isSamePart(each, drop)),
+  );
+  const lost = wholes
+    .filter(isOpen)
+    .map(measureDrop)
+    .filter(({ change }) => change.base !== null && change.head === null);
+  const findings = ungatedFinding([
     ...lost.map((drop) => ({ ...drop, event: `can no longer be measured: ${drop.change.reason}` })),
-    ...[...drops.filter(({ spot }) => !("family" in spot)), ...inParts]
-      .filter((drop) => !told.has(placeOf(drop)))
-      .map((drop) => ({ ...drop, event: describeMove(drop.spot, drop.change) })),
-  ];
-  const findings = ungatedFinding(found);
+    ...others.map((drop) => ({ ...drop, event: describeMove(drop.spot, drop.change) })),
+  ]);
   const isAside = lost.length === 0 && (hasFailed || (damaged.length > 0 && rules.damage !== "warn"));
-  const severity = inParts.some(({ spot }) => spot.isSplit) ? "notice" : "info";
+  const severity = inParts.every(({ spot }) => isInTables(spot)) ? "info" : "notice";
   return {
     gates: judgedParts.length > 0 ? [damageGate(damaged, rules)] : [],
-    doubted: isAside ? undefined : found[0]?.spot,
     findings: isAside ? findings.map(({ doubt: _, ...finding }) => ({ ...finding, severity })) : findings,
   };
 }
