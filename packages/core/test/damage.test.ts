@@ -156,6 +156,12 @@ test("a tolerance that allows any drop is refused, unless the metric can move th
   await expect(measured([0, 1, 1, 0], "higher")).rejects.toThrow("`2%`");
   expect(statuses(await measured([0.2, 0.4, 0.1, 0.3], "lower")).own).toBe("pass");
   expect(statuses(await measured([-4, 5, 1, 0], "higher")).own).toBe("pass");
+  const timed = (ok) => side({ ids: range(4), measures: { ok, ms: [20, 30, 40, 50] } });
+  const beside = await compare(timed([1, 1, 1, 0]), timed([0, 0, 0, 0]), {
+    tolerance: 5,
+    measures: { ok: {}, ms: { better: "lower" } },
+  });
+  expect(gateOf(beside, "ok")).toMatchObject({ status: "warn", excuse: "level" });
   const gates = ["f1", "recall"].map((metric) => ({ metric, tolerance: 0.01 }));
   expect(statuses(await run(countries(0), { tolerance: 50, gates })).f1).toBe("pass");
 });

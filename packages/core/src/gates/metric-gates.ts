@@ -8,7 +8,7 @@ import { quote } from "../wording.js";
 import { type Decision, decide, type Noise, OUTCOMES } from "./decide.js";
 import { expandRule, nameSpot, type Spot } from "./expand.js";
 import { explain } from "./explain.js";
-import { type ResolvedRule, refuseEndlessTolerance, resolveRules } from "./resolve.js";
+import { limitTolerance, type ResolvedRule, resolveRules } from "./resolve.js";
 import type { Rules } from "./rules.js";
 
 export interface Judged {
@@ -72,9 +72,10 @@ export function judgeMetrics(rules: Rules, compared: Scope, whole: Scope): Judge
   const active = resolved.filter(({ level, kind }) => level !== "off" && (compared.base || kind !== "regression"));
   const byRule = new Map(active.map((rule) => [rule, new Map<string, Spot>()]));
   for (const [name, { rule, spot }] of byName) byRule.get(rule)?.set(name, spot);
-  for (const [rule, spots] of byRule) if (spots.size > 0) refuseEndlessTolerance(rule, compared);
   const allowsNoise = rules.noise === "rows" || rules.noise === "runs";
-  const judged = [...byRule].flatMap(([rule, spots]) => judgeRule(rule, spots, allowsNoise));
+  const judged = [...byRule].flatMap(([rule, spots]) =>
+    spots.size > 0 ? judgeRule(limitTolerance(rule, active, rules, compared), spots, allowsNoise) : [],
+  );
   const byGate = new Map(judged.map((each) => [each.gate.name, each]));
   return [...byName.keys()].flatMap((name) => byGate.get(name) ?? []);
 }

@@ -71,12 +71,17 @@ function isBounded({ better, scale = 1, countsClasses, rowLoss, value }: Gauge, 
   return rows.picked.every((_, row) => Number.isNaN(lossAt(row)) || fits(lossAt(row)));
 }
 
-/** A tolerance of 2 on F1 was meant as two points, and would turn the gate off. */
-export function refuseEndlessTolerance(rule: ResolvedRule, { base }: Scope): void {
-  if (rule.kind !== "regression" || typeof rule.tolerance !== "number") return;
+/**
+ * A tolerance of 2 on F1 was meant as two points, and would turn the gate off. One that the evaluation gives a pass rate
+ * beside a latency was meant for the latency: a drop in the rate then warns, so that it does not get the tick.
+ */
+export function limitTolerance(rule: ResolvedRule, all: ResolvedRule[], rules: Rules, { base }: Scope): ResolvedRule {
+  if (rule.kind !== "regression" || typeof rule.tolerance !== "number") return rule;
   const { gauge, tolerance } = rule;
   const { id, scale = 1 } = gauge;
-  if (tolerance <= scale || !isBounded(gauge, base![0]!)) return;
+  if (tolerance <= scale || !isBounded(gauge, base![0]!)) return rule;
+  const isForOthers = tolerance === rules.tolerance && all.some((other) => !isBounded(other.gauge, base![0]!));
+  if (gauge.rowLoss && isForOthers) return { ...rule, tolerance: 0, level: "warn" };
   const share = quote(`${tolerance}%`);
   throw new InputError(
     `A tolerance of ${tolerance} allows any drop in ${quote(id)}, which runs from 0 to ${scale}. Write ${share} for a ` +
