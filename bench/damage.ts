@@ -1,6 +1,6 @@
 // What gate `damage` adds to the false alarms, and what it catches: `npm run simulate:damage [-- TRIALS]`.
 
-import { compare, type EvaluationOptions, formatCount, type Side } from "@predgate/core";
+import { compare, type EvaluationOptions, formatCount, type Side, type TaskSide } from "@predgate/core";
 import { simulate, type World } from "./gates/models.js";
 import { POPULATIONS } from "./gates/other-tasks.js";
 import { line, percent } from "./gates/table.js";
@@ -13,14 +13,21 @@ const even = (classes: number): number[] => new Array(classes).fill(1 / classes)
 const world = (name: string, shares: number[], favour = 0): World => ({ name, shares, skill: 1.3, loss: 0, favour });
 const LONG_TAIL = [0.3, 0.2, 0.1, ...new Array(50).fill(0.008)];
 
-const CASES: [World, rows: number, slices: number][] = [
-  [world("Binary", even(2)), 500, 5],
+const CASES: [World, rows: number, slices: number, runsOfBase?: number][] = [
   [world("Skewed, 10% positive", [0.9, 0.1]), 2000, 20],
   [world("Ten classes", even(10)), 500, 0],
   [world("50 rare classes", LONG_TAIL), 1500, 0],
+  [world("50 rare classes", LONG_TAIL), 1500, 0, 5],
   [world("Three classes that seeds favour", even(3), 0.1), 5000, 0],
   [world("Ten classes that seeds favour", even(10), 0.15), 5000, 0],
   [world("50 rare classes that seeds favour", LONG_TAIL, 0.3), 1500, 0],
+];
+
+const OTHERS = [
+  "A 95th percentile: ms",
+  "Multilabel, 40 labels in 0.4% of the rows: f1_macro",
+  "Groups of 100 rows: f1",
+  "Regression, heavy tails: rmse",
 ];
 
 function addSlices(
@@ -36,49 +43,52 @@ function addSlices(
   }
 }
 
-/** The shares of the trials that `damage` fails, and that only lose the tick to `ungated-drop`. */
-async function tally(draw: (trial: number) => Parameters<typeof compare>): Promise<string[]> {
-  let [failed, doubted] = [0, 0];
+type Sides = [base: Side | TaskSide, head: Side | TaskSide];
+
+/** How many trials end in each way. Under strict gates, half would fail before `damage` could, so noise is allowed for. */
+async function tally(draw: (trial: number) => Sides, options: EvaluationOptions) {
+  const counts = { overall: 0, damage: 0, doubted: 0 };
   for (let trial = 1; trial <= TRIALS; trial++) {
-    const { gates, findings } = await compare(...draw(trial));
-    if (gates.some(({ name, status }) => name === "damage" && status === "fail")) failed++;
-    else if (findings.some(({ code, doubt }) => code === "ungated-drop" && doubt)) doubted++;
+    const { gates, findings } = await compare(...draw(trial), { noise: "rows", ...options });
+    const failed = gates.filter(({ status }) => status === "fail");
+    if (failed.some(({ name }) => name !== "damage")) counts.overall++;
+    else if (failed.length > 0) counts.damage++;
+    else if (findings.some(({ code, doubt }) => code === "ungated-drop" && doubt)) counts.doubted++;
   }
-  return [percent(failed, TRIALS), percent(doubted, TRIALS)];
+  return counts;
 }
 
-/** Under strict gates, half of these PRs would fail before `damage` could. */
-function lenient(options: EvaluationOptions): EvaluationOptions {
-  return { ...options, noise: "rows" };
+function report(name: string, size: number, equal: { damage: number; doubted: number }, caught: number[] = []): void {
+  const [added, doubted, ...catches] = [equal.damage, equal.doubted, ...caught].map((count) => percent(count, TRIALS));
+  line([name, formatCount(size), added!, doubted!, catches.join(" → ")]);
 }
 
-line(["Data", "Rows", "False alarms", "False ⚠️", "Damage caught", "Only ⚠️"]);
-line(["---", ...new Array(5).fill("--:")]);
-for (const [each, rows, slices] of CASES) {
+line(["Data", "Size", "False alarms added", "Equal models with ⚠️", "Caught, without → with"]);
+line(["---", ...new Array(4).fill("--:")]);
+for (const [each, rows, slices, runs = 1] of CASES) {
+  const isDamaged = (row: number, label: number) =>
+    slices > 0 ? row % slices === 0 : label === each.shares.length - 1;
   const draw =
     (lost: number) =>
-    (trial: number): Parameters<typeof compare> => {
-      const isDamaged = (row: number, label: number) =>
-        slices > 0 ? row % slices === 0 : label === each.shares.length - 1;
-      const files = simulate(
-        each,
-        rows,
-        [[each.skill], [each.skill]],
-        trial,
-        (side, row, label) => side * lost * +isDamaged(row, label),
-      );
-      const [base, head] = files.map((predictions) => ({ predictions: { ...predictions, scores: undefined } }));
-      addSlices([base!, head!], slices);
-      return [base!, head!, lenient({})];
+    (trial: number): Sides => {
+      const skills = [new Array(runs).fill(each.skill), [each.skill]];
+      const files = simulate(each, rows, skills, trial, (side, row, label) => side * lost * +isDamaged(row, label));
+      const sides = files.map((predictions) => ({ predictions: { ...predictions, scores: undefined } })) as Sides;
+      addSlices(sides, slices);
+      return sides;
     };
-  const name = slices > 0 ? `${each.name}, ${slices} slices` : each.name;
-  line([name, formatCount(rows), ...(await tally(draw(0))), ...(await tally(draw(DAMAGE)))]);
+  const options: EvaluationOptions = runs > 1 ? { noise: "runs" } : {};
+  const [equal, worse] = [await tally(draw(0), options), await tally(draw(DAMAGE), options)];
+  const name = `${each.name}${slices > 0 ? `, ${slices} slices` : ""}${runs > 1 ? ", `noise: runs`" : ""}`;
+  report(name, rows, equal, [worse.overall, worse.overall + worse.damage]);
 }
-for (const { name, metric, sizes, options, draw } of POPULATIONS) {
-  const shares = await tally((trial) => {
+for (const { name, metric, sizes, options, draw } of POPULATIONS.filter(({ name, metric }) =>
+  OTHERS.includes(`${name}: ${metric}`),
+)) {
+  const sliced = (trial: number): Sides => {
     const sides = draw(sizes.at(-1)!, trial, 0);
     addSlices(sides, 5);
-    return [...sides, lenient(options)];
-  });
-  line([`${name}, \`${metric}\`, 5 slices`, formatCount(sizes.at(-1)!), ...shares, "", ""]);
+    return sides;
+  };
+  report(`${name}, \`${metric}\`, 5 slices`, sizes.at(-1)!, await tally(sliced, options));
 }

@@ -58,11 +58,13 @@ function withoutGroups({ task, base, head, paired, share, memo }: Scope): Scope 
 }
 
 /** Too few groups give no interval. A drop is still clear if it is beyond the rows' noise, and the groups agree on it. */
-function isClearInFewGroups({ spot, change }: Drop, tests: number): boolean {
+function isClearInFewGroups({ spot, change, least }: Drop, tests: number): boolean {
   const { scope, target } = spot;
   if (!scope.head[0]!.groups || !scope.paired) return false;
   const ofRows = allowForNoise(withoutGroups(scope), target, tests);
-  return ofRows.method !== "none" && !isWithinNoise(spot, change, 0, ofRows) && groupsAgree(scope, target, tests);
+  return (
+    ofRows.method !== "none" && !isWithinNoise(spot, change, 0, ofRows) && groupsAgree(scope, target, tests, least)
+  );
 }
 
 /**

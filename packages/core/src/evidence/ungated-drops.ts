@@ -99,7 +99,7 @@ export function findUngatedDrops(
   heldOut: Map<string, Scope>,
   judged: Judged[],
   rules: Rules,
-): { gates: Gate[]; findings: Finding[] } {
+): { gates: Gate[]; findings: Finding[]; doubted?: Spot } {
   const overall = judged.filter(({ gate }) => gate.name === gate.metric);
   const hasFailed = overall.some(({ gate }) => gate.status === "fail");
   const forDamage = listDamageMetrics(judged, rules);
@@ -119,14 +119,17 @@ export function findUngatedDrops(
     .filter(isOpen)
     .map(measureDrop)
     .filter(({ change }) => change.base !== null && change.head === null);
-  const findings = ungatedFinding([
+  const found = [
     ...lost.map((drop) => ({ ...drop, event: `can no longer be measured: ${drop.change.reason}` })),
     ...others.map((drop) => ({ ...drop, event: describeMove(drop.spot, drop.change) })),
-  ]);
+  ];
+  const findings = ungatedFinding(found);
   const isAside = lost.length === 0 && (hasFailed || (damaged.length > 0 && rules.damage !== "warn"));
   const severity = inParts.every(({ spot }) => isInTables(spot)) ? "info" : "notice";
   return {
     gates: judgedParts.length > 0 ? [damageGate(damaged, rules)] : [],
     findings: isAside ? findings.map(({ doubt: _, ...finding }) => ({ ...finding, severity })) : findings,
+    // The listed rows follow this drop where it makes the headline.
+    doubted: found[0]?.spot,
   };
 }

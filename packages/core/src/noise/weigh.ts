@@ -90,13 +90,16 @@ export function allowForNoise(scope: Scope, target: Target, tests: number): Allo
   };
 }
 
-/** A t test of a drop over paired groups that are too few for a gate to rely on. A lone group agrees with itself. */
-export function groupsAgree(scope: Scope, target: Target, tests: number): boolean {
+/**
+ * A t test of a drop over paired groups that are too few for a gate to rely on. So few often all get worse by chance,
+ * so `least` must be left after the margin. A lone group agrees with itself.
+ */
+export function groupsAgree(scope: Scope, target: Target, tests: number, least: number): boolean {
   const groups = countUnits(scope.head[0]!);
   const harms = findHarms(scope, target);
   if (!harms || groups === 1) return groups === 1;
   const margin = excusableHarm(harms, groups, studentQuantile(TAIL / tests, groups - 1), Infinity);
-  return moments(harms, Infinity, groups).sum > margin * (1 + 1e-9);
+  return moments(harms, Infinity, groups).sum - margin >= least * (1 - 1e-9);
 }
 
 /**
