@@ -130,6 +130,6 @@ export function findUngatedDrops(
     gates: judgedParts.length > 0 ? [damageGate(damaged, rules)] : [],
     findings: isAside ? findings.map(({ doubt: _, ...finding }) => ({ ...finding, severity })) : findings,
     // The listed rows follow this drop where it makes the headline.
-    doubted: found[0]?.spot,
+    doubted: isAside ? undefined : found[0]?.spot,
   };
 }
