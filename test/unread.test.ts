@@ -109,15 +109,15 @@ describe("an unread column", () => {
   });
 
   test("is the same in another order, format, precision and spelling", async () => {
-    const cells = (round, flag, blank) => (row) => ({
+    const cells = (round, flag, blank, form?) => (row) => ({
       x: round(row / 7),
       flag: flag(row % 2 === 0),
-      note: row % 5 ? `é ${"long ".repeat(row % 11)}.` : blank,
+      note: row % 5 ? `é ${"long ".repeat(row % 11)}.`.normalize(form) : blank,
       code: `00${row}`,
       plain: `${"word ".repeat(row % 11)}.`,
     });
     const base = model(cells(Number, Boolean, null));
-    const head = model(cells(Math.fround, (flag) => (flag ? "True" : "False"), "NA")).reverse();
+    const head = model(cells(Math.fround, (flag) => (flag ? "True" : "False"), "NA", "NFD")).reverse();
     expect(await compare(base, head, {}, [jsonLines, csvLines])).toMatchObject({ unchanged: true });
   });
 

@@ -185,7 +185,8 @@ async function assemble(prepared: Prepared, options: EvaluationOptions): Promise
     ...(prepared.base ? await markInherited(ofFiles, () => findInBase(prepared.base!.side, options)) : ofFiles),
     ...(evaluation.unchanged ? [] : detectableFinding(detectableDrops(evaluation))),
   ];
-  return { ...evaluation, ...task.describe?.(compared, findings), findings };
+  const { thresholdOnly, ...ofTask } = task.describe?.(compared, findings) ?? {};
+  return { ...evaluation, ...ofTask, ...(thresholdOnly && unread.length === 0 && { thresholdOnly }), findings };
 }
 
 export async function describe(prepared: Prepared, options: EvaluationOptions): Promise<Evaluation> {

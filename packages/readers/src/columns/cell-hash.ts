@@ -33,8 +33,8 @@ export function numberIn(text: string): number {
 
 export function hashValue(value: unknown): number {
   if (typeof value === "number") return hashNumber(value);
-  const text = asText(value).trim();
-  if (text.length <= LONGEST_SPECIAL) {
+  const text = asText(value).trim().normalize();
+  if (text.length <= LONGEST_SPECIAL && !OPENS_PLAIN_TEXT[text.charCodeAt(0)]) {
     const number = numberIn(text);
     if (!Number.isNaN(number) || isMissing(text)) return hashNumber(number);
   }

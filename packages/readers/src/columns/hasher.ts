@@ -71,6 +71,7 @@ const isObject = (value: unknown): value is object =>
 
 /** The objects that a text holds, or else the text. The task reports a cell that does not parse. */
 function parseObjects(text: string): unknown {
+  if (text[0] !== "[" && text[0] !== "{") return text;
   try {
     return /^\[?\s*\{/.test(text) ? parseLiteral(text, false) : text;
   } catch {
