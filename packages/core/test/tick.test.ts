@@ -1,7 +1,7 @@
 // The findings that withhold the tick, though no gate fails.
 import { compare } from "@predgate/core";
 import { expect, test } from "vitest";
-import { columnsOf, findingOf, flipping, range, side, sidesOf, statuses } from "./sides.js";
+import { columnsOf, findingOf, flipping, range, side, sidesOf, squaredError, statuses } from "./sides.js";
 
 const run = (cells, options) => compare(...sidesOf(cells), options);
 const doubts = ({ findings }) => findings.flatMap(({ doubt }) => doubt ?? []);
@@ -102,4 +102,24 @@ test("naming groups does not hide a slice that has too few of them for an interv
   // The same damage in one group of the five may be that group's luck.
   const inOne = groups.map((group, row) => (row < 30 ? "br 0" : group));
   expect(doubts(await compare(...columns.map((own) => side({ ...own, groups: inOne }))))).toEqual([]);
+});
+
+test("a loss that nobody gates must rise far in one slice", async () => {
+  const plugins = [{ ...squaredError, metrics: [{ ...squaredError.metrics[0], shown: true }] }];
+  const slices = { zone: range(1000).map((row) => (row < 50 ? "north" : "south")) };
+  const scored = (north) =>
+    side({ truth: Array(1000).fill(1), scores: range(1000).map((row) => (row < 50 ? north : 0.8)), slices });
+  const after = async (north, gates) => doubts(await compare(scored(0.8), scored(north), { plugins, gates })).length;
+  expect([await after(0.78), await after(0.7), await after(0.78, [{ metric: "squared", tolerance: "5%" }])]).toEqual([
+    0, 1, 1,
+  ]);
+});
+
+test("a warning that the base has too is marked, unless the PR spreads it", async () => {
+  const [base] = columnsOf(flipping(0));
+  const unsure = (rows) =>
+    side({ ...base, predicted: base.predicted.map((label, row) => (row >= 200 - rows ? "?" : label)) });
+  const inherited = async (before, after) =>
+    findingOf(await compare(unsure(before), unsure(after), { average: "macro" }), "unknown-label").inherited;
+  expect([await inherited(3, 4), await inherited(0, 1), await inherited(3, 30)]).toEqual([true, undefined, undefined]);
 });

@@ -26,7 +26,7 @@ test("the tolerance is t · s · √2, and the config works as printed", async (
   const { text, config, compare } = await suggest(seedFiles(HITS));
   // Recall's s is 0.05 / √2, and t(0.975, 4) is 2.776.
   expect(config.gates).toContainEqual({ metric: "recall", tolerance: 0.139 });
-  expect(text).toMatch(/A drop of up to 0.139 slips through.*# reference:/s);
+  expect(text).toMatch(/worse by up to 0.139.*# reference:/s);
   expect((await compare(csv(16), csv(14))).verdict).toBe("pass");
   expect((await compare(csv(16), csv(13))).verdict).toBe("fail");
 });

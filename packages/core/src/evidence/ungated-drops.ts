@@ -9,7 +9,7 @@ import type { Gauge } from "../measure/gauge.js";
 import { measureChange, type Scope } from "../measure/scope.js";
 import type { Gate } from "../result.js";
 import { plural, quote } from "../wording.js";
-import { asClause, type Drop, findClearDrops, measureDrop } from "./clear-drops.js";
+import { asClause, COLLAPSE, type Drop, findClearDrops, measureDrop } from "./clear-drops.js";
 import { damageGate, findDamage, listDamageMetrics, pickJudgedParts } from "./damage.js";
 import { isInTables, listParts, type Part } from "./parts.js";
 
@@ -23,6 +23,14 @@ function isTradedForF1({ scope, target }: Spot): boolean {
     target.gauge.id === "precision" &&
     f1 !== undefined &&
     (measureChange(scope, { ...target, gauge: f1 }).delta ?? -1) >= 0
+  );
+}
+
+/** A new seed alone can raise a part's log loss by a fifth, so a loss that nobody gates must rise by far more there. */
+function isSeedEffect({ spot, size }: Drop, judged: Judged[]): boolean {
+  const { gauge } = spot.target;
+  return (
+    "family" in spot && gauge.better === "lower" && size < COLLAPSE && !judged.some(({ rule }) => rule.gauge === gauge)
   );
 }
 
@@ -113,7 +121,8 @@ export function findUngatedDrops(
   const judgedParts = pickJudgedParts(parts, forDamage, { compared, whole }, rules);
   const damaged = findDamage(inParts, new Set(judgedParts.filter(isOpen)));
   const others = [...drops.filter(({ spot }) => !("family" in spot)), ...inParts].filter(
-    (drop) => !isTradedForF1(drop.spot) && !damaged.some((each) => isSamePart(each, drop)),
+    (drop) =>
+      !isTradedForF1(drop.spot) && !isSeedEffect(drop, judged) && !damaged.some((each) => isSamePart(each, drop)),
   );
   const lost = wholes
     .filter(isOpen)

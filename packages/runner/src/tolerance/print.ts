@@ -24,7 +24,7 @@ function describe(spreads: Spread[]): string {
   if (deviation === 0) return `${name} is ${formatNumber(mean)} with every seed, so any drop fails.`;
   const spread = `${name} is ${formatNumber(mean)} ± ${formatNumber(deviation)}`;
   const others = spreads.length > 1 ? ` It also covers ${plural(spreads.length - 1, "other gate")}.` : "";
-  return `${spread}. A drop of up to ${tolerance} slips through.${others}`;
+  return `${spread}. It may get worse by up to ${tolerance}.${others}`;
 }
 
 function introduction({ seeds, copies }: Tolerances): string[] {
