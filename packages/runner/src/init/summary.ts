@@ -6,7 +6,9 @@ const MOST_NAMES = 200;
 async function listUnread({ side: { more } }: Trial): Promise<string[]> {
   const nested = await more?.hashed?.columns({ withJoint: true, also: [] });
   const names = [...(nested?.keys() ?? more?.unread ?? [])];
-  const holders = new Set(names.map((name) => name.slice(0, Math.max(0, name.lastIndexOf(".")))));
+  const holders = new Set(
+    [...names, ...(more?.hashed?.read ?? [])].map((name) => name.slice(0, Math.max(0, name.lastIndexOf(".")))),
+  );
   return names.filter((name) => name !== "" && !holders.has(name));
 }
 

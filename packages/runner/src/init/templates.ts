@@ -6,14 +6,14 @@ import type { Settings } from "../settings/schema.js";
 import { comment, flowYaml, indent, settingLines } from "../settings/write.js";
 
 async function gateLines({ gates = [] }: Settings): Promise<string[]> {
+  const advice = "Time and cost vary from run to run. To gate one, replace its line with the one below it.";
   const lines: string[] = [];
   for (const gate of gates) {
+    if (gate === gates.find(({ level }) => level === "off")) lines.push(...comment(advice));
     lines.push(`- ${await flowYaml(gate)}`);
     if (gate.level === "off") lines.push(`# - ${await flowYaml({ metric: gate.metric, tolerance: "20%" })}`);
   }
-  const hasUngated = gates.some(({ level }) => level === "off");
-  const advice = "Time and cost vary from run to run. To gate one, replace its line with the one below it.";
-  return lines.length === 0 ? [] : ["gates:", ...indent([...(hasUngated ? comment(advice) : []), ...lines])];
+  return lines.length === 0 ? [] : ["gates:", ...indent(lines)];
 }
 
 /** One entry of `evaluations`. */

@@ -37,7 +37,8 @@ export async function glanceAtFiles(file: string, settings: Settings, workspace:
 
 function checkSettings(settings: unknown, plugin: string): Settings {
   const parsed = configSchema.safeParse(settings, { error: requirement, reportInput: true });
-  if (parsed.success) return parsed.data;
+  // The schema's copy would lose the order in which the plugin wants them written.
+  if (parsed.success) return settings as Settings;
   const problem = describeIssue(firstIssue(parsed.error.issues), "The settings");
   throw new InputError(`Plugin ${quote(plugin)} recognised the file, but gave settings that are not valid. ${problem}`);
 }
