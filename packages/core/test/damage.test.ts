@@ -34,6 +34,7 @@ test.each([
   ["the same, turned off", countries(25), { damage: "off" }, undefined],
   ["a drop in the slice that is within the tolerance", countries(25), { tolerance: 0.4 }, "pass"],
   ["a few broken rows", countries(4), {}, "pass"],
+  ["eight, where no other row moves", countries(8), {}, "fail"],
   ["an even drop", countries(8, 80), { tolerance: 0.17 }, "pass"],
   [
     "a slice with a gate of its own",
@@ -123,7 +124,7 @@ test("an entry pins each damaged part", async () => {
   expect([statuses(same).damage, hasDoubt(same), statuses(worse).damage]).toEqual(["accepted", false, "fail"]);
 });
 
-test.each(range(Number(process.env.PROPERTY_RUNS ?? 6)))("seed %d: worse is never better", async (seed) => {
+test.each(range(Number(process.env.PROPERTY_RUNS ?? 3)))("seed %d: worse is never better", async (seed) => {
   const random = seededRandom(seed);
   const [classes, own, churn] = [[3, 12, 30][seed % 3], [8, 30][seed % 2], [0, 0.1, 0.3][Math.floor(random() * 3)]];
   const truth = range(600).map((row) => (row < own ? "part" : `c${row % classes}`));

@@ -68,15 +68,15 @@ function isClearInFewGroups({ spot, change, least }: Drop, tests: number): boole
 }
 
 /**
- * Whether a part collapses in a way that the rate at which the other rows were broken, or fixed, cannot explain.
+ * Whether more rows break in a part than the rate at which the other rows were broken, or fixed, can explain.
  * Between equal models the two rates are the same, but only the second never rises when a PR gets worse.
  */
-export function isRareCollapse(
-  { spot, change, size }: Drop<Spot | Part>,
+export function breaksMoreThanOthers(
+  { spot, change }: Drop<Spot | Part>,
   by: "broken" | "fixed",
   tests: number,
 ): boolean {
-  const flips = size >= COLLAPSE && "family" in spot && countFlips(spot);
+  const flips = "family" in spot && countFlips(spot);
   if (!flips) return false;
   const rate = (HARDER * (flips.others[by] + 1)) / (flips.others.total + 1);
   if (chanceOfBreaking(flips.own, by === "fixed" ? Math.min(rate, MOST_CHURN) : rate) > TAIL / tests) return false;
@@ -95,7 +95,7 @@ export function findClearDrops<S extends Spot>(
     const noise = allowForNoise(spot.scope, spot.target, spots.length);
     if (noise.method === "none")
       return (size >= COLLAPSE && countRows(spot) >= COLLAPSE_ROWS) || isClearInFewGroups(drop, spots.length);
-    return !isWithinNoise(spot, change, 0, noise) || isRareCollapse(drop, "fixed", spots.length);
+    return !isWithinNoise(spot, change, 0, noise) || breaksMoreThanOthers(drop, "fixed", spots.length);
   };
   return spots
     .map(measureDrop)

@@ -11,7 +11,7 @@ import { allowForNoise } from "../noise/weigh.js";
 import type { Gate } from "../result.js";
 import { remember } from "../rows/memo.js";
 import { quoteList } from "../wording.js";
-import { asClause, COLLAPSE, type Drop, isRareCollapse, measureDrop } from "./clear-drops.js";
+import { asClause, breaksMoreThanOthers, COLLAPSE, type Drop, measureDrop } from "./clear-drops.js";
 import type { Part } from "./parts.js";
 
 /** The parts share a chance of a false alarm that is this many times smaller than a gate's 2.5%. */
@@ -60,7 +60,7 @@ function standsOut(drop: Drop<Part>, tests: number): boolean {
   const noise = allowForNoise(spot.scope, spot.target, tests);
   if (noise.method === "none") return excess >= COLLAPSE * least;
   const floor = noise.method === "runs" && spot.target.gauge.countsClasses ? LUCKY_ROWS / countRows(spot) : 0;
-  return excess > Math.max(noise.margin, floor) * (1 + 1e-9) || isRareCollapse(drop, "broken", tests);
+  return excess > Math.max(noise.margin, floor) * (1 + 1e-9) || breaksMoreThanOthers(drop, "broken", tests);
 }
 
 /** The parts of these metrics, less those with a gate of their own on the change, even one that is off or skipped. */
