@@ -1,5 +1,4 @@
 // What a history costs beside one comparison, and what commits that touch no model add.
-import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -34,8 +33,6 @@ const edits = (count: number): Commit[] =>
 function timeIn(folder: string, commits: Commit[], rounds: number) {
   mkdirSync(folder);
   writeRepository(folder, commits);
-  // A clone's objects are packed, with deltas.
-  execFileSync("git", ["repack", "-adq"], { cwd: folder });
   const [timing] = timeInTurns([[...PREDGATE, "history", "--format", "json"]], rounds, folder);
   const { steps } = (JSON.parse(timing!.stdout) as History).evaluations[0]!;
   const expected = commits.filter(({ files }) => "p.csv" in files).length;

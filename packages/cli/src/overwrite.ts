@@ -49,7 +49,8 @@ export async function listInputs(command: string, args: string[], flags: Record<
   const usualConfigs = usesGit ? ["predgate.yml", "predgate.yaml"] : [];
   const configs = flags.config === undefined ? usualConfigs : [String(flags.config)];
 
-  pathSettings.push("results");
+  // A JSON file among saved results would be read as one of them.
+  if (/\.json$/i.test(String(flags.output))) pathSettings.push("results");
   const paths = Object.entries(flags).flatMap(([name, value]) => (pathSettings.includes(name) ? String(value) : []));
   const others = [flags.plugin ?? [], flags.reference ?? []].flat().map(String);
   const inConfigs = await Promise.all(configs.map((config) => inputsInConfig(config, pathSettings)));

@@ -166,7 +166,7 @@ test("at most 1,000 rows are listed", async () => {
 
 const answers = (answer) =>
   ["Where does SECRET live?", "Who is SECRET?"]
-    .map((id) => `${JSON.stringify({ id, label: "SECRET St", prediction: answer })}\n`)
+    .map((id) => `${JSON.stringify({ id, label: "SECRET St", prediction: answer.replace(" ", "_") })}\n`)
     .join("");
 
 test("under `quote: false` no format has a row's text, nor one from an error", async () => {
@@ -176,7 +176,7 @@ test("under `quote: false` no format has a row's text, nor one from an error", a
     { "p.jsonl": answers("SECRET two") + answers("SECRET two") },
     { "p.jsonl": answers("SECRET three") },
   );
-  expect(JSON.stringify(await history(repo))).toMatch(/SECRET three/);
+  expect(JSON.stringify(await history(repo))).toMatch(/SECRET_three/);
   const hidden = await history(repo, { overrides: { quote: false } });
   expect([hidden.evaluations[0].alwaysWrong.length, points(hidden.evaluations[0])[1]]).toEqual([2, "error"]);
   for (const render of [JSON.stringify, renderHistoryText, renderHistoryMarkdown, renderHistoryHtml]) {

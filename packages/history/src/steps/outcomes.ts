@@ -32,7 +32,9 @@ export function shortfall(task: BoundTask, runs: Rows[]): Float64Array | null {
   const { counts, ids } = runs[0]!;
   if (!task.countsFlips || ((counts || runs.length > 1) && !ids())) return null;
   const losses = rowLosses(task, runs);
-  return task.id === "measures" ? passesAndFailures(task, losses) : losses;
+  if (task.id === "measures") return passesAndFailures(task, losses);
+  // A loss that no row escapes, such as a forecast's, does not make every row wrong.
+  return losses.includes(0) || losses.every(Number.isInteger) ? losses : null;
 }
 
 const cut = (cell: string | number) =>
