@@ -34,3 +34,17 @@ test("each evaluation has a badge of its own, under a name that is safe for a fi
   expect(badges["up-b-.svg"]).toContain("0.947 (+0.058)");
   expect(badges["Up-b--2.svg"]).not.toContain("<b>");
 });
+
+test("a chained change that is smaller than every step's margin of error is not called a rise or a fall", async () => {
+  const retrained = (from, count) => ({
+    "p.csv": model(0).replace(/^r(\d+),1,1$/gm, (line, row) =>
+      row >= from && row < from + 2 * count ? `r${row},1,0` : line,
+    ),
+  });
+  const headline = async (...commits) => {
+    const traced = await history(repository(...commits), { overrides: { predictions: "p.csv" } });
+    return renderHistoryText(traced).split("\n")[0];
+  };
+  expect(await headline(retrained(0, 20), retrained(50, 22), retrained(100, 21))).toMatch(/within noise/);
+  expect(await headline(retrained(0, 20), retrained(50, 22), retrained(100, 45))).toMatch(/got worse/);
+});

@@ -3,7 +3,13 @@ import { makeBadge } from "badge-maker";
 import type { EvaluationHistory, History } from "../types.js";
 import { chainedCell, latestValue, type Trend, trendOf } from "./wording.js";
 
-const COLOURS: Record<Trend, string> = { better: "#1a7f37", worse: "#cf222e", level: "#0969da", unknown: "#6e7781" };
+const COLOURS: Record<Trend, string> = {
+  better: "#1a7f37",
+  worse: "#cf222e",
+  level: "#0969da",
+  noise: "#0969da",
+  unknown: "#6e7781",
+};
 
 function drawBadge(evaluation: EvaluationHistory): string {
   const { name, metric, metrics, steps } = evaluation;

@@ -77,7 +77,7 @@ export function summary({ evaluation }: View): Block[] {
   if (diverges(seriesOf(evaluation))) {
     const [first, last] = [readSteps(evaluation)[0]!.values[metric], latestValue(evaluation)];
     sentences.push(
-      `On each version's own test set it went from ${value(first)} to ${value(last)}. The chained change counts ` +
+      `On each version's own test set, ${metrics[metric]!.title} went from ${value(first)} to ${value(last)}. The chained change counts ` +
         "only the rows that each version shares with the one before.",
     );
   }

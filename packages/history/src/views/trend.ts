@@ -118,7 +118,8 @@ function drawTags({ evaluation: { steps } }: View, { x }: Frame): string[] {
     const rule = `<line class="tag" x1="${x(at)}" x2="${x(at)}" y1="16" y2="${HEIGHT - BOTTOM}"/>`;
     if (labelled - at < LABEL_GAP * steps.length) return rule;
     labelled = at;
-    return `${rule}<text class="tag-name" x="${x(at)}" y="11">${text(tags.at(-1)!, 12)}</text>`;
+    const anchor = at + 0.5 > (1 - LABEL_GAP) * steps.length ? " to" : "";
+    return `${rule}<text class="tag-name${anchor}" x="${x(at)}" y="11">${text(tags.at(-1)!, 12)}</text>`;
   });
 }
 

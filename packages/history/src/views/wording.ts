@@ -6,7 +6,7 @@ import type { Commit, EvaluationHistory, History, Step } from "../types.js";
 /** A model that moved by less than this share of its value is called level. */
 const LEVEL = 5e-4;
 
-export type Trend = "better" | "worse" | "level" | "unknown";
+export type Trend = "better" | "worse" | "level" | "noise" | "unknown";
 
 export const day = ({ date }: Commit): string => date.slice(0, 10);
 
@@ -50,10 +50,18 @@ export function gain(evaluation: EvaluationHistory): number | null {
   return ((metrics[metric]!.better === "higher" ? 1 : -1) * delta) / size;
 }
 
+/** A sum of changes has no interval of its own, but one that is under every single step's margin of error says little. */
+function isWithinNoise({ steps, metric, chained }: EvaluationHistory): boolean {
+  const moves = steps.flatMap(({ metrics }) => (metrics[metric]?.delta ? metrics[metric] : []));
+  const size = Math.abs(chained[metric]!);
+  return moves.every(({ delta, interval }) => interval && size < Math.min(delta! - interval[0], interval[1] - delta!));
+}
+
 export function trendOf(evaluation: EvaluationHistory): Trend {
   const share = gain(evaluation);
   if (share === null) return "unknown";
   if (Math.abs(share) < LEVEL) return "level";
+  if (isWithinNoise(evaluation)) return "noise";
   return share > 0 ? "better" : "worse";
 }
 
@@ -61,6 +69,7 @@ export const TREND_WORDS: Record<Trend, string> = {
   better: "improved",
   worse: "got worse",
   level: "held level",
+  noise: "stayed within noise",
   unknown: "could not be paired",
 };
 
