@@ -5,11 +5,11 @@ import { seededRandom } from "@predgate/core";
 import { compareFiles, evaluateFile } from "@predgate/runner";
 import { describe, expect, test } from "vitest";
 import { packageOfTask, SHIPPED_TASKS } from "../packages/runner/src/plugins/shipped.js";
+import { expectRowsToBlame } from "./support/blame.js";
 import { ROOT } from "./support/cli.js";
 import { tempFolder } from "./support/repository.js";
 
 const ROWS = 120;
-const METRICS_TRIED = 4;
 const range = (length) => Array.from({ length }, (_, index) => index);
 const one = (random, items) => items[Math.floor(random() * items.length)];
 const some = (random, items) => items.filter(() => random() < 0.4);
@@ -136,23 +136,7 @@ describe.each(Object.entries(TASKS))("%s", (task, { draw, row, settings }) => {
     // Few rows differ, and in both directions, so that a list by any other metric would often miss.
     const other = answering(0.6);
     const mixed = good.map((each, id) => (id % 8 === 0 ? other[id] : each));
-    const first = await run([good, mixed]);
-    const moved = idsWhere(first, ({ delta }) => Math.abs(delta) > 1e-9).filter((id) => !/_(micro|weighted)$/.test(id));
-    const chosen = moved.filter((_, index) => index % Math.ceil(moved.length / METRICS_TRIED) === 0);
-    expect(chosen.length).toBeGreaterThan(0);
-    for (const metric of chosen) {
-      const [base, pr] = drop(first.metrics[metric]) > 0 ? [good, mixed] : [mixed, good];
-      const others = first.gates.filter((gate) => gate.kind === "regression" && gate.metric !== metric);
-      const gates = [{ metric }, ...others.map((gate) => ({ metric: gate.metric, level: "off" }))];
-      const failed = await run([base, pr], {}, { gates });
-      expect([metric, failed.rowsFollow.metric]).toEqual([metric, metric]);
-      const worse = failed.changedRows.filter(({ change }) => change === "broken" || change === "worse");
-      const undone = pr.map((each, id) => (worse.some((row) => row.id === String(id)) ? base[id] : each));
-      const mended = await run([undone]);
-      const gain =
-        (mended.metrics[metric].head - failed.metrics[metric].head) * Math.sign(-failed.metrics[metric].delta);
-      expect([metric, gain > 0]).toEqual([metric, true]);
-    }
+    await expectRowsToBlame((sides, config) => run(sides, {}, config), good, mixed);
   });
 
   test("no model beats a perfect one", async () => {
