@@ -143,7 +143,10 @@ test.each([
   expect(github.comments[0].body).toContain("GITHUB_TOKEN");
 });
 
-test("a layer of a stack is compared with the artifact of the stack's base, and says so", async () => {
+test.each([
+  ["names", { base: { ref: "main" } }],
+  ["does not name", undefined],
+])("a layer of a stack that the event %s is compared with the stack's base, and says so", async (_, stack) => {
   const pull = await openPullRequest({ "train.py": "1" }, { "train.py": "2" });
   const { github, origin, base, head: lower } = pull;
   github.addArtifact("predictions", artifact(2), { commit: base });
@@ -157,10 +160,26 @@ test("a layer of a stack is compared with the artifact of the stack's base, and 
   workspace.write({ [FILE]: predictions(1) });
   const payload = pullRequestPayload(upper, lower);
   payload.pull_request.base.ref = "feature";
-  payload.pull_request.stack = { base: { ref: "main", sha: base } };
+  payload.pull_request.stack = stack;
   github.pulls[0].head.sha = upper;
 
   const { code, evaluation } = await pull.run({ "baseline-artifact": "predictions" }, { workspace, payload });
   expect([code, evaluation.assumed.baseCommit, evaluation.metrics.recall.base]).toEqual([0, base, 0.9]);
   expect(github.comments[0].body).toContain("every layer below");
+});
+
+test("a pull request into a release branch is compared with that branch, not with main", async () => {
+  const pull = await openPullRequest({ "train.py": "1" }, { "tune.py": "2" });
+  const { github, origin, base, head } = pull;
+  const release = origin.branch("release").commit({ "train.py": "3" });
+  github.addArtifact("predictions", artifact(10), { commit: base });
+  github.addArtifact("predictions", artifact(2), { commit: release });
+  origin.git("switch", "--quiet", "--detach");
+  origin.git("merge", "--quiet", "--no-ff", "--no-edit", "feature");
+  const workspace = origin.clone("HEAD");
+  workspace.write({ [FILE]: predictions(5) });
+  const payload = pullRequestPayload(head, release);
+  payload.pull_request.base.ref = "release";
+  const { evaluation } = await pull.run({ "baseline-artifact": "predictions" }, { workspace, payload });
+  expect(evaluation.metrics.recall.base).toBe(0.9);
 });

@@ -49,17 +49,25 @@ async function baseOfPullRequest(repo: Repository, { base, head }: PullRequest):
   );
 }
 
+/** For an event that names no stack: whether the base is a merge of the base branch, and not that branch's own commit. */
+async function standsOnTestMerge(repo: Repository, pull: PullRequest): Promise<boolean> {
+  const [, merged] = await parentsOf(repo, await baseOfPullRequest(repo, pull));
+  return merged === pull.base.sha;
+}
+
 /**
  * A layer of a stack is merged onto the test merge of the layer below, on which no workflow runs. So an artifact can
  * come only from the commit that the whole stack stands on. `null` for any other pull request, and for the lowest layer.
  */
 export async function baseOfStack(repo: Repository): Promise<{ commit: string; finding: Finding } | null> {
-  const { stack, base } = readEvent().pull_request ?? {};
-  if (!stack || stack.base.ref === base?.ref) return null;
-  const commit = await mergeBase(repo, `refs/heads/${stack.base.ref}`);
+  const { pull_request: pull, repository } = readEvent();
+  const trunk = pull?.stack?.base.ref ?? repository?.default_branch;
+  if (!pull || !trunk || trunk === pull.base.ref) return null;
+  if (!pull.stack && !(await standsOnTestMerge(repo, pull))) return null;
+  const commit = await mergeBase(repo, `refs/heads/${trunk}`);
   const message =
     `The layer below has no artifact, so this is compared with ${quote(commit.slice(0, 7))} of ` +
-    `${quote(stack.base.ref)}. The change includes that of every layer below.`;
+    `${quote(trunk)}. The change includes that of every layer below.`;
   return {
     commit,
     finding: { code: "stack-base", severity: "notice", title: "Compared with the stack's base", message },
