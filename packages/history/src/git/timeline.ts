@@ -5,7 +5,7 @@ import { type Entry, findEntry, git, prefetch, records, toTreePath } from "@pred
 import type { TaggedCommit } from "./commits.js";
 
 /** A change to one file. Ids are of blobs, and `null` where there is no plain file. */
-export interface Touch {
+interface Touch {
   /** The commit's position in the walk. */
   at: number;
   /** From the top of the repository. */

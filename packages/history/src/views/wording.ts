@@ -42,7 +42,7 @@ export function chainedCell(evaluation: EvaluationHistory, id = evaluation.metri
 }
 
 /** The chained change as a share of the value, positive where the model got better. */
-export function gain(evaluation: EvaluationHistory): number | null {
+function gain(evaluation: EvaluationHistory): number | null {
   const { metric, metrics, chained } = evaluation;
   const delta = chained[metric];
   if (!isNumber(delta)) return null;
