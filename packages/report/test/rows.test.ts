@@ -147,3 +147,10 @@ test("hidden text takes no column, and the report says once how to show it", () 
   const markdown = renderMarkdown(one(answers({ changedRows, assumed: { quote: false } })));
   expect([markdown.includes("(hidden)"), markdown.match(/quote: true/g).length]).toEqual([false, 1]);
 });
+
+test("a metric with no better direction is not coloured as a gain or a loss", async () => {
+  const metrics = { width: metric("Width", 24, 10, { neutral: true, shown: true }) };
+  const page = await drawPage(passing({ metrics, gates: [], classes: [] }));
+  expect(page.querySelector("table").textContent).toContain("−14");
+  expect(all(page.querySelector("table"), ".better, .worse")).toEqual([]);
+});

@@ -2,8 +2,8 @@
 import { type Change, type ClassResult, type Evaluation, formatCount, plural, type SliceResult } from "@predgate/core";
 import { type Block, type Column, table } from "../document.js";
 import { quoteName, quoteNames } from "../names.js";
-import { findMetric, metricTitle } from "./gates.js";
-import { difference, interval, measureDelta, transition } from "./numbers.js";
+import { findDirection, metricTitle } from "./gates.js";
+import { type Direction, difference, interval, measureDelta, transition } from "./numbers.js";
 import { detailRole, foldIfShown, hasSingleLabels, type View } from "./view.js";
 
 /** How many classes or slices a sentence names. */
@@ -24,11 +24,11 @@ type Part = ClassResult | SliceResult;
 interface PartMetric {
   id: string;
   title: string;
-  better: "higher" | "lower";
+  better: Direction;
 }
 
 function describeMetric(evaluation: Evaluation, id: string): PartMetric {
-  return { id, title: metricTitle(evaluation, id), better: findMetric(evaluation, id)?.better ?? "higher" };
+  return { id, title: metricTitle(evaluation, id), better: findDirection(evaluation, id) };
 }
 
 /** The metrics that classes have. F1, or else the first, is the one that they are ranked by. */
@@ -53,7 +53,7 @@ function sliceMetrics({ evaluation, leading, format }: View): PartMetric[] {
 
 /** How much better a class or slice got. It is negative for one that got worse. */
 function gain({ metrics }: Part, { id, better }: PartMetric): number {
-  return (measureDelta(metrics[id]) ?? 0) * (better === "higher" ? 1 : -1);
+  return (measureDelta(metrics[id]) ?? 0) * (better === "lower" ? -1 : 1);
 }
 
 function fallenFirst<T extends Part>(parts: T[], metric: PartMetric): T[] {
@@ -65,7 +65,7 @@ function isBeyondNoise({ interval }: Change): boolean {
 }
 
 function describeFall(fallen: number, { title, better }: PartMetric, total: string): string {
-  const verb = better === "higher" ? "fell" : "rose";
+  const verb = better === "lower" ? "rose" : "fell";
   return `${title} ${verb} in ${formatCount(fallen)} of ${total}`;
 }
 

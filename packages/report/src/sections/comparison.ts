@@ -4,6 +4,7 @@ import { gateClause, isMetricGate } from "./clauses.js";
 import {
   describeReference,
   describeScope,
+  findDirection,
   findMetric,
   isScoped,
   judgedNothing,
@@ -12,7 +13,7 @@ import {
   metricTitle,
   worstFirst,
 } from "./gates.js";
-import { difference, figure, interval, isNumber, measureDelta, transition, value } from "./numbers.js";
+import { type Direction, difference, figure, interval, isNumber, measureDelta, transition, value } from "./numbers.js";
 import { isLetThrough, isRaised } from "./tick.js";
 import { detailRole, foldIfShown, isBrief, type View } from "./view.js";
 
@@ -28,7 +29,7 @@ const VARIANT = /_(?:macro|micro|weighted)$|^(?:f1_of_macro_means|fbeta|kappa|sp
 interface Row {
   title: string;
   change: Change;
-  better: "higher" | "lower";
+  better: Direction;
   gates: Gate[];
 }
 
@@ -42,7 +43,7 @@ function metricRows(evaluation: Evaluation, ids: string[]): Row[] {
   return ids.map((id) => {
     const metric = findMetric(evaluation, id)!;
     const gates = whole.filter((gate) => gate.metric === id);
-    return { title: metricTitle(evaluation, id), change: metric, better: metric.better, gates };
+    return { title: metricTitle(evaluation, id), change: metric, better: findDirection(evaluation, id), gates };
   });
 }
 
@@ -62,7 +63,7 @@ function gateRow(evaluation: Evaluation, gate: Gate): Row {
   return {
     title: metricTitle(evaluation, gate.metric!) + describeScope(gate) + since,
     change: { base, head, delta: measureDelta(gate), interval: findInterval(evaluation, gate) },
-    better: findMetric(evaluation, gate.metric!)?.better ?? "higher",
+    better: findDirection(evaluation, gate.metric!),
     gates: [gate],
   };
 }

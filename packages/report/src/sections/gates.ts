@@ -1,6 +1,6 @@
 import { type Evaluation, type Gate, type MetricResult, quote } from "@predgate/core";
 import { quoteName } from "../names.js";
-import { measureDelta } from "./numbers.js";
+import { type Direction, measureDelta } from "./numbers.js";
 import { isLetThrough, isRaised } from "./tick.js";
 
 const STATUS_RANKS = new Map([
@@ -18,6 +18,12 @@ export function findMetric({ metrics }: Evaluation, id: string): MetricResult | 
   return Object.hasOwn(metrics, id) ? metrics[id] : undefined;
 }
 
+/** Which way is better. For a metric such as an interval's width, neither is in itself. */
+export function findDirection(evaluation: Evaluation, id: string): Direction {
+  const metric = findMetric(evaluation, id);
+  return metric?.neutral ? "neither" : (metric?.better ?? "higher");
+}
+
 /** A metric with no title but its id is shown as code, since "passed dropped" is hard to read. */
 export function metricTitle(evaluation: Evaluation, id: string): string {
   const title = findMetric(evaluation, id)?.title ?? id;
@@ -29,7 +35,7 @@ export function metricNoun(evaluation: Evaluation, id: string): string {
   const title = metricTitle(evaluation, id);
   const words = title.toLowerCase().split(" ");
   const initials = words.map(([letter]) => letter).join("");
-  const common = /^[A-Z][a-z ]+$/.test(title) && [words.join("_"), initials].includes(id);
+  const common = /^[A-Z][a-z ]+$/.test(title) && [words.join("_"), words[0], initials].includes(id);
   return common ? title.toLowerCase() : title;
 }
 

@@ -60,17 +60,19 @@ export function columnFormat(numbers: number[]): (number: number) => string {
   return (number) => (isNumber(number) ? number.toFixed(decimals).replace("-", "−") : "n/a");
 }
 
-function judgeTrend(delta: number | null, better: "higher" | "lower"): Pick<Cell, "trend"> {
-  return delta ? { trend: delta > 0 === (better === "higher") ? "better" : "worse" } : {};
+export type Direction = "higher" | "lower" | "neither";
+
+function judgeTrend(delta: number | null, better: Direction): Pick<Cell, "trend"> {
+  return delta && better !== "neither" ? { trend: delta > 0 === (better === "higher") ? "better" : "worse" } : {};
 }
 
 /** "−0.078", marked as better or worse. */
-export function difference(change: Change | undefined, better: "higher" | "lower"): Cell {
+export function difference(change: Change | undefined, better: Direction): Cell {
   return { text: signed(measureDelta(change), change), ...judgeTrend(measureDelta(change), better) };
 }
 
 /** "0.906 → 0.828", or the one value where it did not move. */
-export function transition(change: Change | undefined, better: "higher" | "lower"): Cell {
+export function transition(change: Change | undefined, better: Direction): Cell {
   if (!change) return { text: "" };
   const { base, head } = change;
   const delta = measureDelta(change);

@@ -3,8 +3,8 @@ import { type ChangedRow, type Evaluation, quote, type WorstRow } from "@predgat
 import type { Cell, Column, Format } from "../document.js";
 import { applyMarks, cutAround, markDifference, type Stretch } from "../marks.js";
 import { quoteName, quoteNames } from "../names.js";
-import { findMetric, metricTitle } from "./gates.js";
-import { isNumber, measureDelta, transition, value } from "./numbers.js";
+import { findDirection, metricTitle } from "./gates.js";
+import { type Direction, isNumber, measureDelta, transition, value } from "./numbers.js";
 import { hasPlainTruth, hasSingleLabels, type View } from "./view.js";
 
 const MOST_SHOWN_COLUMNS = 8;
@@ -97,15 +97,15 @@ function exampleColumns(rows: Row[], format: Format): Column<Row>[] {
 type Pair = (number | null | undefined)[];
 
 /** A number on both sides, as "0.900 → 0.400". It sorts by the change, or on one side by the value. */
-function pairColumn(title: string, pairs: Pair[], better?: "higher" | "lower"): Column<Row> {
+function pairColumn(title: string, pairs: Pair[], better: Direction = "neither"): Column<Row> {
   const allWhole = pairs.flat().every((each) => !isNumber(each) || Number.isInteger(each));
   const cell = (_: Row, index: number): string | Cell => {
     const [base = null, head = null] = pairs[index]!;
     if (base === null && head === null) return "";
     const delta = measureDelta({ base, head });
-    const { text, trend } = transition({ base, head, delta, interval: null }, better ?? "higher");
+    const { text, trend } = transition({ base, head, delta, interval: null }, better);
     const short = allWhole ? text.replace(/\.0+\b/g, "") : text;
-    return { text: short, order: delta ?? head ?? undefined, ...(better && { trend }) };
+    return { text: short, order: delta ?? head ?? undefined, trend };
   };
   return { title, cell };
 }
@@ -122,7 +122,7 @@ function valueColumns(rows: Row[], { evaluation, format }: View): Column<Row>[] 
   return ids
     .sort((a, b) => rank(a) - rank(b))
     .slice(0, MOST_MEASURES[format])
-    .map((id) => pairColumn(metricTitle(evaluation, id), pairsOf(id), findMetric(evaluation, id)?.better));
+    .map((id) => pairColumn(metricTitle(evaluation, id), pairsOf(id), findDirection(evaluation, id)));
 }
 
 /** For regression: how far each side's prediction is from the truth. It sorts by the PR's error. */
