@@ -1,6 +1,7 @@
 // Coverage and false alarms beyond single labels: `npm run simulate:intervals [-- TRIALS [NAME]]`.
 import { compare, formatCount } from "@predgate/core";
 import { metricGatesOnly } from "@predgate/core/internal";
+import { DETECTION_POPULATIONS } from "./gates/detection.js";
 import { POPULATIONS, type Population } from "./gates/other-tasks.js";
 import { OUTPUT_POPULATIONS } from "./gates/output-tasks.js";
 import { line, percent } from "./gates/table.js";
@@ -15,7 +16,7 @@ function judge({ metric, options, draw }: Population, size: number, seed: number
 console.log(`${formatCount(TRIALS)} trials a row. Coverage is of the trials that have an interval.\n`);
 line(["Data", "Metric", "Size", "Has an interval", "Coverage", "False alarms", "Catches"]);
 line(["---", "---", ...new Array(5).fill("--:")]);
-for (const population of [...POPULATIONS, ...OUTPUT_POPULATIONS].filter(({ name }) =>
+for (const population of [...POPULATIONS, ...OUTPUT_POPULATIONS, ...DETECTION_POPULATIONS].filter(({ name }) =>
   name.includes(process.argv[3] ?? ""),
 )) {
   const { name, metric, sizes, whole, options, draw } = population;

@@ -5,6 +5,7 @@ import { timeBinary } from "./speed/binary.js";
 import { timeHistory } from "./speed/history.js";
 import { timeShapes } from "./speed/shapes.js";
 import { timeUnread } from "./speed/unread.js";
+import { timeDetection } from "./tasks/detection.js";
 import { timeLabelTasks } from "./tasks/labels.js";
 import { timeOutputTasks } from "./tasks/outputs.js";
 import { timeRetrieval } from "./tasks/retrieval.js";
@@ -15,6 +16,7 @@ const PARTS: Record<string, () => void> = {
   labels: timeLabelTasks,
   retrieval: () => timeRetrieval(1),
   outputs: () => timeOutputTasks(1),
+  detection: () => timeDetection(1),
   explore: timeExplore,
   history: () => timeHistory(3),
   unread: () => timeUnread(3),
