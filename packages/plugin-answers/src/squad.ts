@@ -17,7 +17,7 @@ export const holdsArticles = (opening: string): boolean =>
 
 /** JSON Lines, and a single row, also open with a key and a text. */
 export const holdsAnswersById = (opening: string): boolean =>
-  /^\s*\{\s*"(?:[^"\\]|\\.)*"\s*:\s*"/.test(opening) &&
+  /^\s*\{\s*"(?:[^"\\]|\\.)*"\s*:\s*(?:"|null)/.test(opening) &&
   !/\}\s*\n\s*\{|"(?:id|prediction\w*|output|response)"\s*:|"\s*:\s*[[{]/i.test(opening.replace(/\\./g, ""));
 
 async function readJson(file: TaskFile): Promise<Record<string, Cell>> {

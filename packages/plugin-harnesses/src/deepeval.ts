@@ -3,7 +3,7 @@ import type { Glance, Recognition } from "@predgate/core";
 import { allKeys, asText, fieldsOf, isNumber, type Row, recordsIn } from "./cells.js";
 import { type Better, directionOf } from "./direction.js";
 import { idOf, type Measure, recogniseMeasures, refuse } from "./measures.js";
-import { describeFailures, notWrittenBy, numberNamesakes, type ReadRows, type Table } from "./table.js";
+import { abridge, describeFailures, notWrittenBy, numberNamesakes, type ReadRows, type Table } from "./table.js";
 
 const KIND = "a DeepEval test run";
 const QUESTION = ["expectedOutput", "expectedTools", "expectedOutcome", "context"];
@@ -50,12 +50,13 @@ export async function tabulateDeepEval(read: ReadRows): Promise<Table> {
     const metrics = listMetrics(testCase);
     const expected = Object.fromEntries(QUESTION.map((key) => [key, testCase[key] ?? undefined]));
     const thresholds = Object.fromEntries(metrics.map(([id, { threshold }]) => [id, threshold]));
-    const question = asText({ ...expected, thresholds });
+    const input = asText(testCase.input || testCase.scenario || testCase.name);
+    const question = asText({ input, ...expected, thresholds });
     const [, worst] = metrics.find(([, { success }]) => success === false) ?? metrics[0] ?? [];
     return {
       ...testCase,
       // By default a `name` is only a position.
-      test: number(asText(testCase.input ?? testCase.scenario ?? testCase.name), question),
+      test: number(abridge(input), question),
       thresholds: asText(thresholds),
       scores: { ...blanks, ...Object.fromEntries(metrics.map(([id, { score }]) => [id, score ?? null])) },
       output: asText(testCase.actualOutput),

@@ -113,7 +113,7 @@ export async function tabulateInspect(read: ReadRows): Promise<Table> {
     reducer: reducers.map((reducer) => (reducer === "mean" ? reducer : `${reducer} of ${config.epochs}`)).join(", "),
     results: { ...blanks, ...results[row] },
   }));
-  const unscored = samples.filter((_, row) => numbered[row]!.length < scoreCount);
+  const unscored = samples.filter((_, row) => numbered[row]!.length < Math.max(1, scoreCount));
   const failures = unscored.map((sample) => ({ id: asText(sample.id), error: errorOf(sample) }));
   const effect =
     "Inspect leaves such a row out. Here it counts as its measure's `missing` says, which `init` sets to wrong.";

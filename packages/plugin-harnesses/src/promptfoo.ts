@@ -1,9 +1,18 @@
 // promptfoo's results: a row for each test, prompt and provider.
 // None of its own ids pairs two runs: `id` is new each time, `promptId` follows the text, and the others are positions.
 import type { Glance, Recognition } from "@predgate/core";
-import { allPresent, asText, fieldsOf, isRecord, isScore, type Row } from "./cells.js";
+import { allKeys, allPresent, asText, fieldsOf, isRecord, isScore, type Row } from "./cells.js";
 import { type Measure, recogniseMeasures } from "./measures.js";
-import { describeFailures, notWrittenBy, numberNamesakes, type Reading, type ReadRows, type Table } from "./table.js";
+import {
+  abridge,
+  describeFailures,
+  type Names,
+  notWrittenBy,
+  numberNamesakes,
+  type Reading,
+  type ReadRows,
+  type Table,
+} from "./table.js";
 import { matchNames, shorten } from "./variants.js";
 
 const PROVIDER_ERROR = 2;
@@ -41,9 +50,13 @@ function findConstants(results: Row[]): Row {
  * The variables that set the system up, and so are no part of a test: those of `defaultTest`. JSON Lines do not hold
  * the config, and there they are the ones that never vary.
  */
-function findShared(results: Row[], config: Row | undefined): Row {
+function findShared(results: Row[], config: Row | undefined, base?: Names): Row {
   const constants = findConstants(results);
-  if (!config || typeof config.defaultTest === "string") return constants;
+  if (!config || typeof config.defaultTest === "string") {
+    // The base settles which those are, so that a test which the PR adds renames no other.
+    const ofBase = (base?.shared ?? []).map((name, at) => [name, base!.sharedValues![at]]);
+    return Object.fromEntries([...ofBase, ...Object.entries(constants).filter(([name]) => !base?.own?.includes(name))]);
+  }
   const defaults = Object.entries(fieldsOf(fieldsOf(config.defaultTest).vars));
   return Object.fromEntries(defaults.map(([name, value]) => [name, constants[name] ?? value]));
 }
@@ -73,7 +86,7 @@ function testNamer(shared: Row, config: Row | undefined): (result: Row, checks: 
       .filter(([name, value]) => !(name in shared) || asText(shared[name]) !== asText(value))
       .map(([name, value]) => `${name}=${asText(value)}`)
       .sort();
-    const name = own.map((pair) => withoutFolders(pair, config)).join(", ");
+    const name = own.map((pair) => abridge(withoutFolders(pair, config))).join(", ");
     return number(name || asText(fieldsOf(result.testCase).description) || "test", asText([own, checks]));
   };
 }
@@ -135,7 +148,8 @@ export async function tabulatePromptfoo(read: ReadRows, reading: Reading = {}): 
   const results = await readResults(read);
   if (results.length === 0) throw notWrittenBy("promptfoo", "rows with a `promptIdx` and a `success`");
   const [config] = await read("config");
-  const nameTest = testNamer(findShared(results, config), config);
+  const shared = findShared(results, config, reading.base);
+  const nameTest = testNamer(shared, config);
   const { byIndex, names, findings } = nameVariants(results, config, reading);
   const rows = results.map((result) => {
     const checks = describeChecks(result);
@@ -152,7 +166,12 @@ export async function tabulatePromptfoo(read: ReadRows, reading: Reading = {}): 
     results[row]!.failureReason === PROVIDER_ERROR ? { id: test, error: reason } : [],
   );
   const errors = describeFailures(failures, "got an error from the provider, not an answer", "Each counts as failed.");
-  return { rows, names, findings: [...errors, ...findings] };
+  const variables = {
+    shared: Object.keys(shared),
+    sharedValues: Object.values(shared).map(asText),
+    own: allKeys(results.map(readVariables)).filter((name) => !(name in shared)),
+  };
+  return { rows, names: { ...names, ...variables }, findings: [...errors, ...findings] };
 }
 
 export async function recognisePromptfoo({ predictions }: Glance): Promise<Recognition | undefined> {

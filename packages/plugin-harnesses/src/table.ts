@@ -5,7 +5,7 @@ import type { Row } from "./cells.js";
 /** The objects at a dotted path of a JSON document, or the lines of JSON Lines. `omit` names keys to let go of. */
 export type ReadRows = (path?: string, omit?: string[]) => Promise<Row[]>;
 
-/** The names of what varies within one run, such as its prompts, by kind. */
+/** What the PR's rows must be named after: the base's prompts, providers and variables. */
 export type Names = Record<string, string[]>;
 
 export interface Table {
@@ -37,6 +37,16 @@ export function numberNamesakes(): (name: string, thing: string) => string {
     if (!numbers.has(thing)) numbers.set(thing, numbers.size + 1);
     return numbers.get(thing) === 1 ? name : `${name} #${numbers.get(thing)}`;
   };
+}
+
+const LONGEST_ID = 80;
+
+/** Text that is short enough for an id. What is cut off is stood for by the whole text's FNV-1a hash. */
+export function abridge(text: string): string {
+  if (text.length <= LONGEST_ID) return text;
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return `${[...text.slice(0, LONGEST_ID)].slice(0, -10).join("")}… ${(hash >>> 0).toString(16)}`;
 }
 
 interface Failure {

@@ -35,6 +35,18 @@ describe("promptfoo", () => {
     expect(down.findings.find(({ code }) => code === "harness-errors").message).toContain("connection reset");
   });
 
+  test("a long variable still names its test, and a test that is added renames no other", async () => {
+    const run = (end) =>
+      promptfooRows({
+        shared: { lang: "en" },
+        change: (n) => ({ vars: { lang: "en", n: `${"text ".repeat(2000)}${n}${end}` } }),
+      });
+    const { propose } = await setUp(lines(run("")));
+    const added = { ...run("")[0], testIdx: 4, vars: { lang: "fr", n: "texte" } };
+    expect((await propose(lines([...run(""), added]))).failed).toEqual([]);
+    expect((await propose(lines(run("!")))).failed).toContain("test-set");
+  });
+
   test("a file in a variable is the same test on another machine", async () => {
     const on = (folder) => lines(promptfooRows({ change: (n) => ({ vars: { n: `file://${folder}/${n}.txt` } }) }));
     expect((await (await setUp(on("/home/ann"))).propose(on("/ci/work"))).failed).toEqual([]);

@@ -10,7 +10,7 @@ const TABLE_NAME = /\.(?:csv|jsonl?|ndjson)(?:\.gz)?$/i;
 const PREDICTION_HEADING = /^(?:y_)?pred/i;
 const TAG_HEADING = /^(?:y_)?(?:pred|tag|label|ner|gold|true)/i;
 
-const CONFIDENCE = /^\d(?:\.\d+)?(?:e-\d+)?$/i;
+const CONFIDENCE = /^\d(?:[.,]\d+)?(?:e[-+]?\d+)?$/i;
 
 interface Line {
   number: number;
@@ -28,7 +28,7 @@ function sampleLines({ opening }: TaskFile): Line[] {
 /** Whether a number from 0 to 1 follows a tag on the lines, but for a heading. Whole numbers alone may be tags' ids. */
 function endInConfidences(lines: Line[]): boolean {
   const fits = lines.map(({ fields }) => fields.length > 2 && isTag(fields.at(-2)!) && CONFIDENCE.test(fields.at(-1)!));
-  const hasFraction = lines.some(({ fields }) => fields.at(-1)!.includes("."));
+  const hasFraction = lines.some(({ fields }) => /[.,]/.test(fields.at(-1)!));
   // The opening may end in the middle of a line.
   return hasFraction && fits.includes(true) && fits.slice(1, -1).every(Boolean);
 }
