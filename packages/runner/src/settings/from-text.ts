@@ -45,7 +45,7 @@ function parseTaskOption(item: string): [string, unknown] {
 }
 
 /** A measure's id for a column: its name in lower case, with `_` for other signs. */
-export function measureId(column: string): string {
+function measureId(column: string): string {
   return column.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, "_");
 }
 
