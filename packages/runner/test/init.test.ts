@@ -206,6 +206,12 @@ describe("a second model", () => {
     expect(await add(text)).toBe(text);
   });
 
+  test("leaves the commented choices where they can be taken", async () => {
+    const choices = "      # - { metric: f1 }\n\n    # Why.\n    # noise: rows\n";
+    const config = `evaluations:\n  a:\n    predictions: a.csv\n    gates:\n      - { metric: f1 }\n${choices}`;
+    expect(await add(config)).toContain(config);
+  });
+
   test("takes no name that is in use, and says when a shared setting is in its way", async () => {
     const config = "evaluations:\n  spam: { predictions: a.csv }\n";
     await expect(add(config, { name: "spam" })).rejects.toThrow(/--name/);

@@ -33,7 +33,7 @@ export async function summarise(trial: Trial, file: string): Promise<string[]> {
     shown && head !== null ? `${title} ${formatNumber(head)}` : [],
   );
   if (values.length > 0) said.push(`Measured: ${values.join(", ")}.`);
-  const unread = await listUnread(trial);
+  const unread = (await listUnread(trial)).filter((name) => !Object.values(assumed.columns ?? {}).includes(name));
   if (unread.length > 0) {
     const advice =
       "The report names a change in one. To settle it, see `measures`, `input-column` and `ignore-column`.";
