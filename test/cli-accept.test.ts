@@ -86,6 +86,8 @@ test.each([
   ["evaluation: spam\ndigest: v1-00\nreason: Meant\nwrost: {}\n", 4],
   ["version: 2\nevaluation: spam\ndigest: v1-00\nreason: Meant\n", 1],
   ["evaluation: spam\ndigest: v1-00\nreason:\n", 3],
+  ["evaluation: spam\ndigest: v1-00\n", 1],
+  ["", 1],
 ])("a malformed file is an error with its name and line: %j", async (text, line) => {
   const { propose, command } = accepting({ "p.csv": csv(15), "predgate.yml": config() });
   const { errors } = await propose({ ".predgate/accept/a.yml": text, ".predgate/accept/README.md": "# Notes: [" });

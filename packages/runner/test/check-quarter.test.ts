@@ -26,6 +26,12 @@ const steps = fc.array(
   { minLength: 7, maxLength: 7 },
 );
 
+/** Chance seldom gives a long drift, with an accepted drop or with one that was merged while red. */
+const DRIFTS = ["accept", "merge anyway"].map((ifRed) => [
+  { reference: "tag", baseline: "none", tolerance: 0.05, several: false },
+  ["a large drop", "a small drop", "a small drop"].map((kind) => ({ kind, ifRed })),
+]);
+
 const modelOf = ({ evaluations }) => evaluations.find(({ name }) => name === "model");
 const isTold = ({ findings }) => findings.some(({ code }) => ["breaks-later-prs", "reference-expired"].includes(code));
 const guards = ({ gates }) => gates.filter(({ metric }) => metric !== null).map(({ name }) => name);
@@ -92,6 +98,7 @@ test(
   () =>
     fc.assert(fc.asyncProperty(fc.noBias(setUps), fc.noBias(steps), runQuarter), {
       numRuns,
+      examples: DRIFTS,
       seed: Number(process.env.PROPERTY_SEED ?? 1),
       endOnFailure: true,
     }),

@@ -79,8 +79,8 @@ export async function parseYaml<T>(text: string, name: string, schema: ZodMiniTy
     const nodes = steps.map((_, index) => document.getIn(steps.slice(0, index + 1), true));
     const parent = steps.length > 1 ? nodes.at(-2) : document.contents;
     const key = yaml.isMap(parent) ? parent.items.find((pair) => String(pair.key) === steps.at(-1))?.key : null;
-    const start = [...nodes, key].findLast(yaml.isNode)?.range?.[0];
-    return fail(problem, start === undefined ? undefined : lineCounter.linePos(start).line);
+    const start = [document.contents, ...nodes, key].findLast(yaml.isNode)?.range?.[0] ?? 0;
+    return fail(problem, lineCounter.linePos(start).line);
   }
   return parsed.data;
 }
