@@ -5,6 +5,8 @@ import type { RowSource } from "../formats/source.js";
 import { errorAt } from "../place.js";
 import type { Frame } from "./frame.js";
 
+const OTHER_TASK = "Lists need a task of their own, such as `task: multilabel`.";
+
 const FEWEST_TEXTS = 8;
 const NEARLY_ALL = 0.8;
 const SEVERAL_WORDS = /\p{L}\S*\s+\S|[\p{Script=Han}\p{Script=Hiragana}\p{Script=Thai}].{7}/u;
@@ -20,7 +22,7 @@ export function refuseLists(column: OutcomeColumn, isTruth: boolean): void {
     if (column.vectors.length === 1) return;
     const isWhole = column.vectors.every((vector) => vector.every((value) => !(Math.abs(value % 1) > 0)));
     if (!isTruth && !(isWhole && column.fault)) return;
-    const message = `the cell holds ${column.vectors.length} values. For one-hot rows, save their \`argmax\`.`;
+    const message = `the cell holds ${column.vectors.length} values. ${OTHER_TASK} For one-hot rows, save their \`argmax\`.`;
     throw errorAt(column.at(0), message);
   }
   const labels = new Set(column.values);
@@ -31,7 +33,10 @@ export function refuseLists(column: OutcomeColumn, isTruth: boolean): void {
   };
   const code = column.values.findIndex((value) => (LIST.test(value) && !hasBins) || (isTruth && isJoined(value)));
   if (code < 0) return;
-  throw errorAt(column.at(column.codes.indexOf(code)), `${quote(column.values[code]!)} is a list, and not one label.`);
+  throw errorAt(
+    column.at(column.codes.indexOf(code)),
+    `${quote(column.values[code]!)} is a list, and not one label. ${OTHER_TASK}`,
+  );
 }
 
 /** Beside `truth`, each whole line of a file with no header would be taken for a label. */
