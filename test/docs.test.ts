@@ -66,7 +66,8 @@ test.each(samples("yaml").filter((sample) => !isWorkflow(sample)))(
     for (const [path] of config.matchAll(/examples\/[\w./-]+/g)) {
       cpSync(join(ROOT, path), join(repository.root, path), { recursive: true });
     }
-    repository.commit({ "predgate.yml": config, "package.json": '{ "type": "module" }' });
+    const path = config.startsWith("version:") ? ".predgate/accept/sample.yml" : "predgate.yml";
+    repository.commit({ [path]: config, "package.json": '{ "type": "module" }' });
     repository.git("tag", "v1.4");
     const flags = config.includes("predictions:") ? [] : ["--predictions", "eval/spam.csv"];
     expect(await runInProcess(repository.root, ["check", ...flags])).toMatchObject({ status: 0, stderr: "" });
