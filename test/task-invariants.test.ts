@@ -31,6 +31,11 @@ const structuredRow = (expected, output, random) => ({
   output: output !== expected && random() < 0.3 ? "Sorry." : output,
 });
 
+const toBoxes = (things) => ({
+  boxes: things.map(({ at, size }) => [at, 0, at + size, size]),
+  labels: things.map(({ label }) => label),
+});
+
 /** Each task draws a truth, and writes a row from a truth and an answer. A wrong answer is another draw. */
 const TASKS = {
   binary: {
@@ -65,6 +70,20 @@ const TASKS = {
   },
   transcripts: { draw: sentence, row: (reference, hypothesis) => ({ reference, hypothesis }) },
   translations: { draw: sentence, row: (reference, translation) => ({ reference, translation }) },
+  detection: {
+    draw: (random) => [20, 50, 120].map((size) => ({ label: one(random, ["cat", "dog"]), at: 200 * random(), size })),
+    row: (truth, answer, random) => ({
+      label: toBoxes(truth),
+      prediction: { ...toBoxes(answer), scores: answer.map(() => (truth === answer ? 0.5 : 0.3) + 0.4 * random()) },
+    }),
+  },
+  quantiles: {
+    draw: (random) => 1 + 9 * random(),
+    row(actual, q50) {
+      const doubt = 0.1 + Math.abs(actual - q50) / 2;
+      return { actual, q10: q50 - doubt, q50, q90: q50 + doubt };
+    },
+  },
   measures: {
     draw: (random) => random(),
     row: (truth, answer, random) => ({ passed: truth === answer, ms: random() + Math.abs(truth - answer) * 50 }),
@@ -119,7 +138,8 @@ describe.each(Object.entries(TASKS))("%s", (task, { draw, row, settings }) => {
     "the result is the same when it is loaded as a third party's plugin",
     async () => {
       const name = packageOfTask(task);
-      const plugins = { [name]: false, [join(ROOT, name.replace("@predgate", "packages"), "src/index.ts")]: {} };
+      const [, folder, entry = ""] = name.split("/");
+      const plugins = { [name]: false, [join(ROOT, "packages", folder, "src", entry, "index.ts")]: {} };
       const measured = ({ metrics, classes, gates, flips, findings, rows }) => ({
         metrics,
         classes,

@@ -33,7 +33,7 @@ test("that example imports nothing, and the guide quotes it whole", () => {
     expect(read("docs/plugins.md")).toContain(read(`examples/${name}`));
 });
 
-const TASKS = ["multilabel", "spans", "retrieval", "answers"];
+const TASKS = ["multilabel", "spans", "retrieval", "answers", "detection", "loss/src/quantiles"];
 
 /** Deletes every file of a bundle that holds code of a shipped task. Each task must be in a file of its own. */
 function deleteTasks(dist) {

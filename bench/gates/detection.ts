@@ -53,7 +53,7 @@ function population(name: string, shares: number[], sizes: number[]): Population
     return [toSide("base"), toSide("head")];
   };
   const plugins = [trusted({ name: detection.name, tasks: [MAP_ALONE] })];
-  return { name, metric: "map", sizes, whole: 1e5, options: { plugins }, draw };
+  return { name, metric: "map", sizes, whole: 4e4, options: { plugins }, draw };
 }
 
 export const DETECTION_POPULATIONS: Population[] = [

@@ -27,6 +27,14 @@ async function start(files, overrides) {
   return { said, text, settings: parse(text).evaluations.default, task, values, measure, read };
 }
 
+const BOX = { image_id: 1, category_id: 1, bbox: [0, 0, 9, 9] };
+const RESULTS = JSON.stringify([{ ...BOX, score: 0.9 }]);
+const COCO = JSON.stringify({
+  images: [{ id: 1, file_name: "a.jpg" }],
+  annotations: [BOX],
+  categories: [{ id: 1, name: "cat" }],
+});
+
 test.each([
   ["spans", { "p.txt": "Ann B-PER B-PER\nran O O\n\nRome B-LOC O\n" }],
   ["spans", { "p.jsonl": lines([{ label: ["B-PER", "O"], prediction: ["O", "O"] }]) }],
@@ -53,6 +61,9 @@ test.each([
     { truth: "t.txt" },
   ],
   ["transcripts", { "p.trn": "look the gate (U1)\n", "t.trn": "lock the gate (u1)\n" }, { truth: "t.trn" }],
+  ["quantiles", { "p.csv": "id,actual,p10,p50,p90\na,3,1,2,5\nb,4.5,2,5,7\n" }],
+  ["detection", { "p.json": RESULTS, "instances.json": COCO }],
+  ["detection", { "p.csv": "image,class,score,xmin,ymin,xmax,ymax\na.jpg,cat,0.9,0,0,9,9\n", t: COCO }, { truth: "t" }],
   ["translations", { "p.jsonl": lines([{ reference: "It is raining today.", translation: "It will rain today." }]) }],
   ["translations", { "p.en": "Well, it rains today.\n", "t.en": "Well, it is raining.\n" }, { truth: "t.en" }],
   ["translations", { "p.ja": "今日は雨が降ります。\n", "t.ja": "今日は雨が降るでしょう。\n" }, { truth: "t.ja" }],

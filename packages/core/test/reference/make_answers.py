@@ -26,6 +26,7 @@ def label_answers(truth, predicted, weights):
     values = metrics.precision_recall_fscore_support(truth, predicted, average=average, **common)
     answers |= dict(zip(("precision", "recall", "f1"), values))
     answers["fbeta"] = metrics.fbeta_score(truth, predicted, beta=2, average=average, **common)
+    answers["iou"] = metrics.jaccard_score(truth, predicted, average=average, **common)
     if binary:
         answers["specificity"] = metrics.recall_score(truth, predicted, pos_label=0, sample_weight=weights)
     return answers

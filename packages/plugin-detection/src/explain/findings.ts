@@ -10,7 +10,7 @@ export type Measured = Picked & { side: MatchedSide };
 
 const MOST_IMAGES = 6;
 /** A smaller change in the hits' mean overlap is not worth a sentence. */
-const LEAST_CHANGE_OF_FIT = 0.005;
+const LEAST_CHANGE_OF_FIT = 0.01;
 
 const REMEDIES: Record<Kind, string> = {
   missed: "Look at the missed objects' sizes and classes, and at the input's resolution",

@@ -6,7 +6,7 @@ import { inline } from "./inline.js";
 const [MOST_PICTURES, MOST_PANELS, MOST_BOXES] = [12, 3, 200];
 /** The longer side of a panel, in the units of its drawing. */
 const SIDE = 300;
-/** With more boxes to name than this, the names would hide them. */
+/** With more mistakes than this, the names would hide them. */
 const MOST_NAMED = 8;
 const [LETTER_WIDTH, LINE_HEIGHT, LONGEST_NAME] = [5.5, 10, 28];
 
@@ -18,7 +18,7 @@ const STYLES = new Map<PictureBox["style"], string>([
 ]);
 
 export const PICTURE_STYLE = `
-.pictures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 480px), 1fr)); gap: 16px 32px; }
+.pictures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 480px), 1fr)); gap: 16px 32px; margin-bottom: 16px; }
 .pictures figure { margin: 0; }
 .pictures .panels { display: flex; gap: 8px; }
 .pictures .panels > div { flex: 1; min-width: 0; max-width: 420px; color: var(--muted); font-size: 13px; }
@@ -47,7 +47,8 @@ function outline({ x, y, width, height, label, note, style }: PictureBox, scale:
 
 /** A true box is named below it and a detection above it, so that the two names of one object stay apart. */
 function name({ x, y, height, label, style }: PictureBox, scale: number, frame: Picture): string {
-  const shown = [...label].slice(0, LONGEST_NAME).join("");
+  const letters = [...label];
+  const shown = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME).join("")}…` : label;
   const line = style === "missed" ? (y + height) * scale + LINE_HEIGHT : y * scale - 3;
   const left = Math.max(1, Math.min(x * scale, frame.width * scale - shown.length * LETTER_WIDTH));
   const top = Math.max(LINE_HEIGHT, Math.min(line, frame.height * scale - 3));
@@ -57,9 +58,8 @@ function name({ x, y, height, label, style }: PictureBox, scale: number, frame: 
 function panelToHtml(panel: Picture["panels"][number], frame: Picture): string {
   const scale = SIDE / Math.max(frame.width, frame.height);
   const boxes = panel.boxes.slice(0, MOST_BOXES).filter(({ style }) => STYLES.has(style));
-  const named = [["missed", "wrong", "right"], ["missed", "wrong"], []]
-    .map((styles: string[]) => boxes.filter(({ style }) => styles.includes(style)))
-    .find((some) => some.length <= MOST_NAMED)!;
+  const mistakes = boxes.filter(({ style }) => style === "missed" || style === "wrong");
+  const named = mistakes.length <= MOST_NAMED ? mistakes : [];
   const counts = [...STYLES].map(([style, words]) => `${words}: ${boxes.filter((box) => box.style === style).length}`);
   const view = `viewBox="0 0 ${number(frame.width * scale)} ${number(frame.height * scale)}"`;
   const marks = [...boxes.map((box) => outline(box, scale)), ...named.map((box) => name(box, scale, frame))];
@@ -73,7 +73,7 @@ export function picturesToHtml(pictures: Picture[]): string {
   );
   const figures = pictures.slice(0, MOST_PICTURES).map((picture) => {
     const panels = picture.panels.slice(0, MOST_PANELS).map((panel) => panelToHtml(panel, picture));
-    return `<figure><figcaption>${inline(picture.title)}</figcaption><div class="panels">${panels.join("")}</div></figure>`;
+    return `<figure><figcaption><span>${inline(picture.title)}</span></figcaption><div class="panels">${panels.join("")}</div></figure>`;
   });
   return `<p class="small">${keys.join(" ")}</p>\n<div class="pictures">${figures.join("\n")}</div>`;
 }

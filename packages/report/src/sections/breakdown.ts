@@ -31,16 +31,19 @@ function describeMetric(evaluation: Evaluation, id: string): PartMetric {
   return { id, title: metricTitle(evaluation, id), better: findDirection(evaluation, id) };
 }
 
-/** The metrics that classes have. F1, or else the first, is the one that they are ranked by. */
+/** The metrics that classes have. They are ranked by a gated one such as mAP, unless only others fail, or else by F1. */
 function classMetrics(evaluation: Evaluation): { metrics: PartMetric[]; ranking: PartMetric | undefined } {
   const measured = Object.keys(evaluation.classes[0]?.metrics ?? {});
   const usual = [...CLASS_TITLES.keys()].filter((id) => measured.includes(id));
-  const ids = (usual.length > 0 ? usual : measured).slice(0, MOST_CLASS_METRICS);
+  const failing = evaluation.gates.filter(({ status }) => status === "fail").map(({ metric }) => metric);
+  const gated = measured.filter((id) => !usual.includes(id) && evaluation.gates.some(({ metric }) => metric === id));
+  const first = gated.find((id) => failing.includes(id) || failing.length === 0) ?? "f1";
+  const ids = (usual.length > 0 ? [...usual, ...gated] : measured).slice(0, MOST_CLASS_METRICS);
   const metrics = ids.map((id) => {
     const metric = describeMetric(evaluation, id);
     return { ...metric, title: CLASS_TITLES.get(id) ?? metric.title };
   });
-  return { metrics, ranking: metrics.find(({ id }) => id === "f1") ?? metrics[0] };
+  return { metrics, ranking: metrics.find(({ id }) => id === first) ?? metrics[0] };
 }
 
 /** The leading metrics that slices have. They are ranked by the first. */

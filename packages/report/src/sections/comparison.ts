@@ -24,7 +24,7 @@ const MOST_REASONS = 5;
 const MOST_OTHER_METRICS = 100;
 
 /** Other averages and near relatives of the metrics in the first table, which the comment leaves to the page. */
-const VARIANT = /_(?:macro|micro|weighted)$|^(?:f1_of_macro_means|fbeta|kappa|specificity|balanced_accuracy)$/;
+const VARIANT = /_(?:macro|micro|weighted)$|^(?:f1_of_macro_means|fbeta|kappa|iou|specificity|balanced_accuracy)$/;
 
 interface Row {
   title: string;

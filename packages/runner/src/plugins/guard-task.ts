@@ -81,15 +81,21 @@ function guardScorer(scorer: Scorer, setup: TaskSetup, attempt: Attempt): Scorer
 
 /** Each call gets its own copy of the weights, which the host uses again. */
 function guardWeighted(made: WeightedMetric, rows: number, attempt: Attempt): WeightedMetric {
-  const influence = (weights: Float64Array | null): ArrayLike<number> => {
-    const values = made.influence!(weights?.slice() ?? null);
+  const influence = (weights: Float64Array | null, label?: number): ArrayLike<number> => {
+    const values = made.influence!(weights?.slice() ?? null, label);
     if (values?.length === rows) return values;
     throw new Error(`influence must return one number for each of the ${rows} rows`);
   };
+  const holders = (label?: number): Int32Array | null => {
+    const positions = made.holders!(label);
+    if (!positions || positions.every((at) => at >= 0 && at < rows)) return positions && Int32Array.from(positions);
+    throw new Error(`holders must return positions among the ${rows} rows`);
+  };
   return {
     ...guardMembers(made, attempt),
-    value: (weights) => attempt("value", () => made.value(weights?.slice() ?? null)),
-    ...(made.influence && { influence: (weights) => attempt("influence", () => influence(weights)) }),
+    value: (weights, label) => attempt("value", () => made.value(weights?.slice() ?? null, label)),
+    ...(made.influence && { influence: (weights, label) => attempt("influence", () => influence(weights, label)) }),
+    ...(made.holders && { holders: (label) => attempt("holders", () => holders(label)) }),
   };
 }
 
