@@ -70,7 +70,7 @@ on:
         description: The split to measure and gate. By default validation, else test. One of `train`, `validation`, `test`
         type: string
       task:
-        description: "`binary`, `multiclass` or `regression`, which are inferred by default, or `multilabel`, `spans`, `retrieval`, `answers`, `fields`, `tool-calls`, `transcripts`, `translations`, `measures` or a plugin's task"
+        description: "`binary`, `multiclass` or `regression`, which are inferred by default, or `multilabel`, `spans`, `retrieval`, `answers`, `fields`, `tool-calls`, `transcripts`, `translations`, `detection`, `quantiles`, `measures` or a plugin's task"
         type: string
       task-options:
         description: The task's own options, such as `k=5`

@@ -70,7 +70,7 @@ const DEFINITIONS = {
   task: setting(
     "text",
     text,
-    "`binary`, `multiclass` or `regression`, which are inferred by default, or `multilabel`, `spans`, `retrieval`, `answers`, `fields`, `tool-calls`, `transcripts`, `translations`, `measures` or a plugin's task",
+    "`binary`, `multiclass` or `regression`, which are inferred by default, or `multilabel`, `spans`, `retrieval`, `answers`, `fields`, `tool-calls`, `transcripts`, `translations`, `detection`, `quantiles`, `measures` or a plugin's task",
   ),
   "task-options": repeated(
     "--task-option <key=value>",
