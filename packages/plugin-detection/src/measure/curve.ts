@@ -63,7 +63,7 @@ const RECALL_POINTS = 101;
 function countPoints(recall: number): number {
   // Weights that are added in another order can leave a full recall just short of 1.
   if (recall > 1 - 1e-12) return RECALL_POINTS;
-  const nearest = Math.round(recall * 100);
+  const nearest = (recall * 100 + 0.5) | 0;
   return nearest * 0.01 <= recall ? nearest + 1 : nearest;
 }
 

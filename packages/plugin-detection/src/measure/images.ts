@@ -3,7 +3,11 @@ import type { Tally } from "@predgate/core";
 import { countLimits, isOfSize, type MatchedSide, OVERLAP_LIMITS } from "./match.js";
 import type { Figure } from "./metrics.js";
 
-const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, at) => from + at);
+function range(from: number, to: number): number[] {
+  const numbers: number[] = [];
+  for (let number = from; number < to; number++) numbers.push(number);
+  return numbers;
+}
 
 /** The true boxes of an image. A crowd is none. */
 export const trueBoxes = ({ truth }: MatchedSide, row: number): number[] =>
