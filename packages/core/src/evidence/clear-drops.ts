@@ -6,7 +6,7 @@ import type { Gauge } from "../measure/gauge.js";
 import { makeScope, measureChange, type Scope } from "../measure/scope.js";
 import { chanceOfBreaking } from "../noise/breakage.js";
 import { TAIL } from "../noise/quantiles.js";
-import { allowForNoise, dropSign, groupsAgree } from "../noise/weigh.js";
+import { type Allowance, allowForNoise, dropSign, groupsAgree } from "../noise/weigh.js";
 import type { Change } from "../result.js";
 import { remember } from "../rows/memo.js";
 import { type Rows, withFields } from "../rows/rows.js";
@@ -25,6 +25,9 @@ const LEAST_SHARE = 0.2;
 const HARDER = 2;
 /** However many rows a PR fixes, no more than this share is taken for the chance that a row breaks. */
 const MOST_CHURN = 0.25;
+
+/** A few runs can agree on a small class to the last row, which does not make this many rows clear. */
+const LUCKY_ROWS = 3;
 
 export interface Drop<S extends Spot = Spot> {
   spot: S;
@@ -49,6 +52,13 @@ export function measureDrop<S extends Spot>(spot: S): Drop<S> {
 }
 
 export const isLarge = ({ size }: Drop): boolean => size >= 1 - 1e-9;
+
+/** What noise can explain of a drop that is one of `tests`. */
+export function weighSpot(spot: Spot, tests: number): Allowance {
+  const noise = allowForNoise(spot.scope, spot.target, tests);
+  if (noise.method !== "runs" || !spot.target.gauge.countsClasses) return noise;
+  return { ...noise, margin: Math.max(noise.margin, LUCKY_ROWS / countRows(spot)) };
+}
 
 function withoutGroups({ task, base, head, paired, share, memo }: Scope): Scope {
   const ungroup = (runs: Rows[]): Rows[] => runs.map((run) => withFields(run, { groups: null }));
@@ -80,7 +90,7 @@ export function breaksMoreThanOthers(
   if (!flips) return false;
   const rate = (HARDER * (flips.others[by] + 1)) / (flips.others.total + 1);
   if (chanceOfBreaking(flips.own, by === "fixed" ? Math.min(rate, MOST_CHURN) : rate) > TAIL / tests) return false;
-  const alone = allowForNoise(spot.scope, spot.target, 1);
+  const alone = weighSpot(spot, 1);
   return alone.method !== "none" && !isWithinNoise(spot, change, 0, alone);
 }
 
@@ -92,7 +102,7 @@ export function findClearDrops<S extends Spot>(
   const isClear = (drop: Drop): boolean => {
     const { spot, change, harm, size } = drop;
     if (!isLarge(drop) || harm <= allowance(tolerance(spot.target.gauge), change.base!) * (1 + 1e-9)) return false;
-    const noise = allowForNoise(spot.scope, spot.target, spots.length);
+    const noise = weighSpot(spot, spots.length);
     if (noise.method === "none")
       return (size >= COLLAPSE && countRows(spot) >= COLLAPSE_ROWS) || isClearInFewGroups(drop, spots.length);
     return !isWithinNoise(spot, change, 0, noise) || breaksMoreThanOthers(drop, "fixed", spots.length);

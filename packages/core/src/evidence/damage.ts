@@ -7,19 +7,18 @@ import { resolveRules } from "../gates/resolve.js";
 import type { Rules } from "../gates/rules.js";
 import type { Gauge } from "../measure/gauge.js";
 import type { Scope } from "../measure/scope.js";
-import { allowForNoise } from "../noise/weigh.js";
 import type { Gate } from "../result.js";
 import { remember } from "../rows/memo.js";
 import { quoteList } from "../wording.js";
-import { asClause, breaksMoreThanOthers, COLLAPSE, type Drop, measureDrop } from "./clear-drops.js";
+import { asClause, breaksMoreThanOthers, COLLAPSE, type Drop, measureDrop, weighSpot } from "./clear-drops.js";
 import type { Part } from "./parts.js";
 
 /** The parts share a chance of a false alarm that is this many times smaller than a gate's 2.5%. */
 const STRICTNESS = 5;
 /** How many times the spread between the other parts a drop must be. A seed can favour some parts over others. */
 const SPREADS = 5;
-/** A few runs can agree on a small class to the last row, which does not make this many rows clear. */
-const LUCKY_ROWS = 3;
+/** A worse part adds to that spread only up to this many times the best one's lead, so that damage cannot hide damage. */
+const MOST_LAG = 3;
 
 /** The metrics whose parts `damage` judges: the task's first gated one and each measure, unless they fail as a whole. */
 export function listDamageMetrics(judged: Judged[], { damage }: Rules): Gauge[] {
@@ -41,13 +40,15 @@ function measureRest({ spot, least }: Drop<Part>): { harm: number; spread: numbe
   // A loss is compared by its growth, unless it starts from 0.
   const ratio = least / (sum((each) => each.rows * each.least) / sum((each) => each.rows));
   const scale = ratio > 0 && ratio < Infinity ? ratio : 1;
-  // Only the better half gives the spread, so that one damaged part cannot hide another.
   const median = (rest[(rest.length - 1) >> 1]!.harm + rest[rest.length >> 1]!.harm) / 2;
   const ownRows = countRows(spot);
-  const squares = sum(({ harm, rows }) => Math.max(0, median - harm) ** 2 * Math.min(1, rows / ownRows));
+  // A smaller part has more noise of its own than this one.
+  const deviations = rest.map(({ harm, rows }) => (harm - median) * Math.sqrt(Math.min(1, rows / ownRows)));
+  const most = -MOST_LAG * deviations.reduce((best, deviation) => Math.min(best, deviation));
+  const squares = deviations.reduce((total, deviation) => total + Math.min(deviation, most) ** 2, 0);
   return {
     harm: (scale * sum(({ harm, rows }) => rows * harm)) / sum(({ rows }) => rows),
-    spread: scale * Math.sqrt((2 * squares) / Math.max(1, rest.length - 1)),
+    spread: scale * Math.sqrt(squares / Math.max(1, rest.length - 1)),
   };
 }
 
@@ -57,10 +58,9 @@ function standsOut(drop: Drop<Part>, tests: number): boolean {
   if (!rest) return false;
   const excess = harm - Math.max(0, rest.harm);
   if (excess <= Math.min(SPREADS * rest.spread, COLLAPSE * least)) return false;
-  const noise = allowForNoise(spot.scope, spot.target, tests);
+  const noise = weighSpot(spot, tests);
   if (noise.method === "none") return excess >= COLLAPSE * least;
-  const floor = noise.method === "runs" && spot.target.gauge.countsClasses ? LUCKY_ROWS / countRows(spot) : 0;
-  return excess > Math.max(noise.margin, floor) * (1 + 1e-9) || breaksMoreThanOthers(drop, "broken", tests);
+  return excess > noise.margin * (1 + 1e-9) || breaksMoreThanOthers(drop, "broken", tests);
 }
 
 /** The parts of these metrics, less those with a gate of their own on the change, even one that is off or skipped. */
