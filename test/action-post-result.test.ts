@@ -108,7 +108,9 @@ test("no text in a forged result can mention, link or issue a command", async ()
   expect(log).not.toMatch(/^\s*::|##\[/m);
   const [{ body }] = pull.github.comments;
   expect(body).toContain("@team");
-  const outsideCode = body.replaceAll(/^(`{3,}).*\n[\s\S]*?^\1$/gm, "").replaceAll(/`[^`\n]+`/g, "");
+  const outsideCode = body
+    .replaceAll(/^(`{3,}).*\n[\s\S]*?^\1$/gm, "")
+    .replaceAll(/`[^`\n]+`|<code>[^<]+<\/code>/g, "");
   expect(outsideCode).not.toMatch(/@team|https:\/\/|(?<!\\)<img/);
 });
 

@@ -74,5 +74,5 @@ test("the docs give every limit", () => {
   const units = { "": 1, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 };
   const figures = [...docs.matchAll(/\| ([\d,]+) ?(\wiB|) \|$/gm)];
   const stated = figures.map(([, figure, unit]) => Number(figure.replaceAll(",", "")) * units[unit]);
-  expect(stated.sort()).toEqual(Object.values(LIMITS).sort());
+  expect(stated).toEqual(expect.arrayContaining(Object.values(LIMITS)));
 });

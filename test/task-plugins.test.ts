@@ -24,7 +24,7 @@ test("the example of a third party's task gates a pull request through the built
     base: 2 / 56,
     head: 8 / 56,
   });
-  expect(pull.github.comments[0].body).toMatch(/❌ Word error rate rose.*look the front or/s);
+  expect(pull.github.comments[0].body).toMatch(/❌ Word error rate rose.*`look`.*`the front`.*`or`/s);
 });
 
 test("that example imports nothing, and the guide quotes it whole", () => {

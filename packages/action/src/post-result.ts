@@ -1,5 +1,6 @@
 import { context } from "@actions/github";
-import { InputError, messageOf, quote, type Result, resultOf } from "@predgate/core";
+import { InputError, messageOf, quote, type Result } from "@predgate/core";
+import { resultOf } from "@predgate/core/internal";
 import { fromJSONSchema } from "zod";
 import schema from "../../../schemas/result.schema.json" with { type: "json" };
 import type { WorkflowRun } from "./event.js";

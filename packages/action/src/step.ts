@@ -1,5 +1,6 @@
 import { context } from "@actions/github";
-import { InputError, isInputError, messageOf, quote, type Result, resultOf } from "@predgate/core";
+import { InputError, isInputError, messageOf, quote, type Result } from "@predgate/core";
+import { resultOf } from "@predgate/core/internal";
 import { renderMarkdown } from "@predgate/report";
 import { announce } from "./announce.js";
 import { isOnDefaultBranch, readEvent } from "./event.js";

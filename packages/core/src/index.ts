@@ -43,19 +43,18 @@ export {
 export { type ArrayOptions, type ComparedArrays, compareArrays } from "./compare-arrays.js";
 export type { EvaluationOptions } from "./describe.js";
 export { InputError, isInputError, messageOf } from "./error.js";
-export { findingsOf } from "./evidence/plugins.js";
 export type * from "./finding.js";
 export type { AcceptEntry } from "./gates/accept.js";
-export { type GateRule, parseSlice, type Rules, type Tolerance } from "./gates/rules.js";
+export type { GateRule, Rules, Tolerance } from "./gates/rules.js";
 export { numberOf } from "./measure/gauge.js";
 export { stableSum, weightedMean } from "./measure/sum.js";
 export { seededRandom } from "./noise/random.js";
 export type * from "./plugin.js";
 export type * from "./recognise.js";
-export * from "./result.js";
+export type * from "./result.js";
 export type { Cell, Column, Shape } from "./rows/column.js";
-export { findRepeatedId, type Ids, idAt, idsLineUp, matchIds, packIds, takeIds } from "./rows/ids.js";
-export { canonicalLabel, findLabel, knownPair, sortLabels } from "./rows/labels.js";
+export { type Ids, idAt, matchIds } from "./rows/ids.js";
+export { canonicalLabel, findLabel, sortLabels } from "./rows/labels.js";
 export type {
   Categories,
   ClassPredictions,
@@ -82,9 +81,9 @@ export type * from "./shown.js";
 export type * from "./task.js";
 export { classCounts } from "./tasks/classes/counts.js";
 export { CORE_METRICS } from "./tasks/classes/metrics.js";
-export { positiveScores, scoresOfClass } from "./tasks/classes/score-columns.js";
+export { scoresOfClass } from "./tasks/classes/score-columns.js";
 export { type Sweep, thresholdSweep } from "./tasks/classes/sweep.js";
-export { bestPoint, pointAt, pointsAt, type ThresholdGoal } from "./tasks/classes/thresholds.js";
+export { pointAt, pointsAt, type ThresholdGoal } from "./tasks/classes/thresholds.js";
 export { classMetrics } from "./tasks/defined/class-metrics.js";
 export { measure } from "./tasks/measure-sample.js";
 export { formatCount, formatNumber, plural, quote, quoteList, suggestion } from "./wording.js";

@@ -1,6 +1,8 @@
-import { findRepeatedId, matchIds, packIds } from "@predgate/core";
+import { matchIds } from "@predgate/core";
+import { findRepeatedId } from "@predgate/core/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { packIds } from "../../../test/support/ids.js";
 import { hashBytes } from "../src/rows/hash.js";
 
 /** Two ids with one hash, which must still be told apart. */

@@ -1,4 +1,5 @@
-import { canonicalLabel, packIds } from "@predgate/core";
+import { canonicalLabel } from "@predgate/core";
+import { packIds } from "../../../test/support/ids.js";
 
 const categories = (column) => {
   const values = [...new Set(column.map(String))];

@@ -20,9 +20,9 @@ test("scores in the right order are judged for calibration", () => {
   expect(codesOf(diagnosePredictions({ head: savedAs([0, 1, 2]) }))).toEqual(["calibration"]);
 });
 
-test("a wrong order withholds the tick only from the PR that brings it", () => {
+test("a wrong order withholds the tick while it lasts, since every metric of scores is misread", () => {
   const [right, wrong] = [savedAs([0, 1, 2]), savedAs([1, 2, 0])];
   expect(diagnosePredictions({ base: right, head: wrong })[0].doubt).toContain("contradict");
   const [old] = diagnosePredictions({ base: wrong, head: wrong });
-  expect([old.severity, old.doubt]).toEqual(["warning", undefined]);
+  expect([old.severity, old.doubt]).toEqual(["warning", expect.any(String)]);
 });

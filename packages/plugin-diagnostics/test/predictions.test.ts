@@ -1,5 +1,6 @@
-import { atThreshold, classSample, packIds, scoredSample, seededRandom, valueSample } from "@predgate/core";
+import { atThreshold, classSample, scoredSample, seededRandom, valueSample } from "@predgate/core";
 import { describe, expect, it } from "vitest";
+import { packIds } from "../../../test/support/ids.js";
 import { calibration, diagnosePredictions } from "../src/index.js";
 import stored from "./fixtures/scikit-learn.json";
 import { codesOf } from "./tables.js";

@@ -1,5 +1,6 @@
-import { classSample, measure, packIds, scoredSample, valueSample } from "@predgate/core";
+import { classSample, measure, scoredSample, valueSample } from "@predgate/core";
 import { describe, expect, it } from "vitest";
+import { packIds } from "../../../test/support/ids.js";
 import lossPlugin from "../src/index.js";
 
 const { metrics, diagnose } = lossPlugin();

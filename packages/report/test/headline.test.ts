@@ -1,4 +1,4 @@
-import { emptyEvaluation, resultOf } from "@predgate/core";
+import { emptyEvaluation, resultOf } from "@predgate/core/internal";
 import { expect, test } from "vitest";
 import { headline, renderMarkdown, renderText } from "../src/index.js";
 import { failing, gate, metric, one, passing } from "./results.js";

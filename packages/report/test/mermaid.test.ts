@@ -1,4 +1,4 @@
-import { emptyEvaluation } from "@predgate/core";
+import { emptyEvaluation } from "@predgate/core/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { renderMarkdown } from "../src/index.js";

@@ -1,4 +1,4 @@
-import { emptyEvaluation, resultOf } from "@predgate/core";
+import { emptyEvaluation, resultOf } from "@predgate/core/internal";
 
 export const change = (base, head, interval = null) => ({
   base,

@@ -1,4 +1,4 @@
-import { resultOf } from "@predgate/core";
+import { resultOf } from "@predgate/core/internal";
 import { expect, test } from "vitest";
 import { renderHtml, renderMarkdown, renderText } from "../src/index.js";
 import { all, commentOf, pageOf, rowsOf } from "./parsers.js";

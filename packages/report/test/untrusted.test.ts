@@ -1,4 +1,4 @@
-import { resultOf } from "@predgate/core";
+import { resultOf } from "@predgate/core/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { headline, renderHtml, renderMarkdown, renderText } from "../src/index.js";

@@ -1,4 +1,5 @@
-import { isInputError, messageOf, quote, type Result, type ResultError, resultOf } from "@predgate/core";
+import { isInputError, messageOf, quote, type Result, type ResultError } from "@predgate/core";
+import { resultOf } from "@predgate/core/internal";
 
 export function describeError(error: unknown): ResultError {
   if (["ENOSPC", "EDQUOT"].includes((error as { code?: string } | null)?.code ?? ""))

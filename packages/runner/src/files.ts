@@ -1,15 +1,6 @@
 import { existsSync } from "node:fs";
-import {
-  emptyEvaluation,
-  evaluate,
-  findingsOf,
-  InputError,
-  isInputError,
-  type PluginOptions,
-  quote,
-  type Result,
-} from "@predgate/core";
-import { type Judgement, settle } from "@predgate/core/internal";
+import { evaluate, InputError, isInputError, type PluginOptions, quote, type Result } from "@predgate/core";
+import { emptyEvaluation, findingsOf, type Judgement, settle } from "@predgate/core/internal";
 import { orError } from "./failure.js";
 import { judge } from "./judge/judge.js";
 import { judgeReference } from "./judge/reference.js";

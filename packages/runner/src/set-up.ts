@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { type Evaluation, type EvaluationOptions, type Result, resultOf } from "@predgate/core";
+import type { Evaluation, EvaluationOptions, Result } from "@predgate/core";
+import { resultOf } from "@predgate/core/internal";
 import { readTable } from "@predgate/readers";
 import type { RunOptions } from "./run-options.js";
 import { NO_CONFIG, readConfig } from "./settings/config.js";

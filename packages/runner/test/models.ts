@@ -156,7 +156,7 @@ export const LOSING_EDITS = {
       Object.entries(project.settings).filter(([key]) => /n-column$|l-column$|^id-/.test(key)),
     );
   },
-  "loosen the rules": (project) => Object.assign(project.settings, { tolerance: 100 }),
+  "loosen the rules": (project) => Object.assign(project.settings, { tolerance: "99%" }),
   "keep only the test split": (project) => {
     project.rows = project.rows.filter(({ split }) => split !== "validation");
   },

@@ -11,7 +11,7 @@ function folderWith(files) {
 
 test.each([
   [{ task: "multilable" }, /Did you mean `multilabel`/],
-  [{ task: "detection" }, /the tasks are .*`spans`.*name the plugin in `plugins`/],
+  [{ task: "keypoints" }, /the tasks are .*`spans`.*name the plugin in `plugins`/],
   [{ task: "spans", "task-options": ["strct=true"] }, /Did you mean `strict`/],
   [{ task: "answers", threshold: 0.5 }, /`answers` does not use `threshold`/],
   [{ task: "answers", "score-column": "p" }, /`answers` does not use `score-column`. Remove it/],

@@ -11,17 +11,6 @@ export interface Ids {
 
 const decoder = new TextDecoder();
 
-/** Packs strings: `idAt(packIds(["a", "b"]), 1)` is `"b"`. */
-export function packIds(texts: readonly string[]): Ids {
-  const encoder = new TextEncoder();
-  const bytes = encoder.encode(texts.join(""));
-  const offsets = new Uint32Array(texts.length + 1);
-  texts.forEach((text, row) => {
-    offsets[row + 1] = offsets[row]! + encoder.encode(text).length;
-  });
-  return { bytes, offsets };
-}
-
 /** The id of one row, as text. */
 export function idAt({ bytes, offsets, hides }: Ids, row: number): string {
   if (hides === "all") return `row ${row + 1}`;

@@ -1,6 +1,6 @@
 // What became of each row, kept as a few counts for each id. No version's rows are held for it.
-import { type Ids, idsLineUp, matchIds, takeIds } from "@predgate/core";
-import { largest, nameRow, type Prepared, type Rows, type Scope } from "@predgate/core/internal";
+import { type Ids, matchIds } from "@predgate/core";
+import { idsLineUp, largest, nameRow, type Prepared, type Rows, type Scope, takeIds } from "@predgate/core/internal";
 import type { AlwaysWrongRow, TrackedRow, UnstableRow } from "../types.js";
 import { cellDescriber, positionsInWhole, shortfall } from "./outcomes.js";
 

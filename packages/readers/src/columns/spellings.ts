@@ -1,5 +1,6 @@
 // Each writer spells times and decimals in its own way, and Parquet stores them with no spelling at all.
-import { type Ids, idAt, idsLineUp, matchIds } from "@predgate/core";
+import { type Ids, idAt, matchIds } from "@predgate/core";
+import { idsLineUp } from "@predgate/core/internal";
 import { IdCollector } from "./ids.js";
 
 const TIME = /(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d+))?(?: ?(?:Z|UTC|([+-]\d\d)(?::?(\d\d))?))?/g;

@@ -1,5 +1,4 @@
-import { takeIds } from "@predgate/core";
-import { takeColumn, take as takeItems } from "@predgate/core/internal";
+import { takeColumn, takeIds, take as takeItems } from "@predgate/core/internal";
 import type { Column } from "./column.js";
 
 function takeFrom(column: Column, rows: Int32Array): Column {

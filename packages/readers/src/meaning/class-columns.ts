@@ -1,4 +1,5 @@
-import { canonicalLabel, knownPair, quoteList } from "@predgate/core";
+import { canonicalLabel, quoteList } from "@predgate/core";
+import { knownPair } from "@predgate/core/internal";
 import { looseName } from "../formats/words.js";
 import { errorAt } from "../place.js";
 import type { LabelSets } from "./labels.js";

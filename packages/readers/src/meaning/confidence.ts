@@ -1,5 +1,6 @@
 // One score a row is either the positive class's probability or, as PyCaret and Ludwig save it, the predicted class's.
-import { type ClassPredictions, type Finding, knownPair, quote } from "@predgate/core";
+import { type ClassPredictions, type Finding, quote } from "@predgate/core";
+import { knownPair } from "@predgate/core/internal";
 import { looseName } from "../formats/words.js";
 import { unusedScore } from "./scores.js";
 

@@ -1,5 +1,6 @@
 // A column such as `patient_id` can pair the rows of a file that has no id. A guess must never be an error.
-import { findRepeatedId, isInputError, matchIds, takeIds } from "@predgate/core";
+import { isInputError, matchIds } from "@predgate/core";
+import { findRepeatedId, takeIds } from "@predgate/core/internal";
 import type { IdColumn } from "../columns/column.js";
 import { IdCollector } from "../columns/ids.js";
 import { rowsWhere } from "../columns/take.js";

@@ -1,4 +1,5 @@
-import { findRepeatedId, type Ids, idAt, quote } from "@predgate/core";
+import { type Ids, idAt, quote } from "@predgate/core";
+import { findRepeatedId } from "@predgate/core/internal";
 import type { IdColumn } from "../columns/column.js";
 import { LIMITS, pastLimit } from "../limits.js";
 import { describePosition, errorAt } from "../place.js";

@@ -1,14 +1,5 @@
-import {
-  type Finding,
-  formatCount,
-  type Ids,
-  idAt,
-  idsLineUp,
-  matchIds,
-  plural,
-  quote,
-  quoteList,
-} from "@predgate/core";
+import { type Finding, formatCount, type Ids, idAt, matchIds, plural, quote, quoteList } from "@predgate/core";
+import { idsLineUp } from "@predgate/core/internal";
 import type { TextColumn } from "../columns/column.js";
 import { reconcileIds } from "../columns/spellings.js";
 import { rowsWhere, take } from "../columns/take.js";

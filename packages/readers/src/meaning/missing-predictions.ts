@@ -1,13 +1,6 @@
 // The setting `missing-prediction: wrong`, for classes and regression.
-import {
-  type ClassPredictions,
-  type FileScores,
-  type Finding,
-  findLabel,
-  knownPair,
-  plural,
-  quote,
-} from "@predgate/core";
+import { type ClassPredictions, type FileScores, type Finding, findLabel, plural, quote } from "@predgate/core";
+import { knownPair } from "@predgate/core/internal";
 import type { NumberColumn, TextColumn } from "../columns/column.js";
 import { rowsWhere, take } from "../columns/take.js";
 import { isMissing } from "../formats/words.js";

@@ -1,13 +1,5 @@
-import {
-  type FileScores,
-  type Finding,
-  type InputError,
-  isInputError,
-  knownPair,
-  plural,
-  quote,
-  quoteList,
-} from "@predgate/core";
+import { type FileScores, type Finding, type InputError, isInputError, plural, quote, quoteList } from "@predgate/core";
+import { knownPair } from "@predgate/core/internal";
 import type { NumberColumn } from "../columns/column.js";
 import { finiteVectors, NumberCollector } from "../columns/numbers.js";
 import { looseName } from "../formats/words.js";

@@ -1,4 +1,5 @@
-import { canonicalLabel, knownPair, quote } from "@predgate/core";
+import { canonicalLabel, quote } from "@predgate/core";
+import { knownPair } from "@predgate/core/internal";
 import { numberOf } from "../bytes/decimal.js";
 import type { OutcomeColumn, TextColumn } from "../columns/column.js";
 import { asNumbers, finiteNumbers } from "../columns/numbers.js";

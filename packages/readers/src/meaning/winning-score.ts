@@ -1,4 +1,5 @@
-import { knownPair, quote } from "@predgate/core";
+import { quote } from "@predgate/core";
+import { knownPair } from "@predgate/core/internal";
 import type { NumberColumn } from "../columns/column.js";
 import { looseName } from "../formats/words.js";
 import type { ReadOptions } from "../options.js";

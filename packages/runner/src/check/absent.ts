@@ -1,7 +1,8 @@
 // On a laptop, a file that only CI makes must not keep the other evaluations from being checked.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Evaluation, emptyEvaluation, quote } from "@predgate/core";
+import { type Evaluation, quote } from "@predgate/core";
+import { emptyEvaluation } from "@predgate/core/internal";
 import { isIgnored, mustRefresh } from "../git/index.js";
 import { withOverrides } from "../settings/overrides.js";
 import type { Context } from "../versions/locate.js";

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { type Evaluation, type Finding, InputError, type Result, type ResultError, resultOf } from "@predgate/core";
+import { type Evaluation, type Finding, InputError, type Result, type ResultError } from "@predgate/core";
+import { resultOf } from "@predgate/core/internal";
 import { describeError, orError } from "../failure.js";
 import {
   describeHead,

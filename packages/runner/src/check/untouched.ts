@@ -1,7 +1,8 @@
 // Main stays quiet: an evaluation that a PR leaves alone passes, whatever was merged before.
 import { readFile } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
-import { type Evaluation, emptyEvaluation, type Finding, type InputError, isInputError } from "@predgate/core";
+import { type Evaluation, type Finding, type InputError, isInputError } from "@predgate/core";
+import { emptyEvaluation } from "@predgate/core/internal";
 import { areTracked, isTracked } from "../git/index.js";
 import { holdsSameRows, quieten } from "../judge/untouched.js";
 import { withOverrides } from "../settings/overrides.js";

@@ -1,6 +1,6 @@
 // The next PR: the same plan, under this PR's rules, for one that changes nothing.
-import { type Gate, InputError, isInputError, parseSlice, quote, quoteList } from "@predgate/core";
-import { metricGatesOnly } from "@predgate/core/internal";
+import { type Gate, InputError, isInputError, quote, quoteList } from "@predgate/core";
+import { metricGatesOnly, parseSlice } from "@predgate/core/internal";
 import type { Gap, Version } from "../versions/load.js";
 import { isGated, listTitles, plan } from "./plan.js";
 import { measureAgainst } from "./reference.js";

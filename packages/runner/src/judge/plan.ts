@@ -1,5 +1,6 @@
 // Which rules apply to two versions. A column that either lacks costs only the rules that need it.
-import { type EvaluationOptions, parseSlice, quote } from "@predgate/core";
+import { type EvaluationOptions, quote } from "@predgate/core";
+import { parseSlice } from "@predgate/core/internal";
 import { separateBase } from "../one-file.js";
 import { settleReading } from "../readings/one-reading.js";
 import type { AnySide } from "../sides.js";

@@ -1,5 +1,6 @@
 // Unread columns that may be the prediction.
-import { type ClassPredictions, type Column, canonicalLabel, findLabel, knownPair } from "@predgate/core";
+import { type ClassPredictions, type Column, canonicalLabel, findLabel } from "@predgate/core";
+import { knownPair } from "@predgate/core/internal";
 import { isMissing } from "@predgate/readers/internal";
 import type { ClassSide } from "./side.js";
 

@@ -1,6 +1,6 @@
 // Columns of labels that change with the model and are not its prediction: `correct`, `is_false_negative`, `cache_hit`.
-import { type ClassPredictions, knownPair } from "@predgate/core";
-import { namesResult } from "@predgate/core/internal";
+import type { ClassPredictions } from "@predgate/core";
+import { knownPair, namesResult } from "@predgate/core/internal";
 import { isBlank, type LabelColumn } from "./label-columns.js";
 import { areSeparated } from "./one-reading.js";
 

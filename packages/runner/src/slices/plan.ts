@@ -1,5 +1,6 @@
 // Core knows a slice only as a named column. This names the columns that the settings' crosses and bins will fill.
-import { InputError, parseSlice, quote } from "@predgate/core";
+import { InputError, quote } from "@predgate/core";
+import { parseSlice } from "@predgate/core/internal";
 import type { CutColumn, Slice } from "../settings/forms.js";
 import type { Settings } from "../settings/schema.js";
 

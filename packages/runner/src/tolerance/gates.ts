@@ -1,5 +1,6 @@
 // Puts the measured tolerances into the settings' gates.
-import { findLabel, type Gate, parseSlice } from "@predgate/core";
+import { findLabel, type Gate } from "@predgate/core";
+import { parseSlice } from "@predgate/core/internal";
 import type { Settings } from "../settings/schema.js";
 import { planSlices } from "../slices/plan.js";
 import { isScoped, type Spread } from "./spread.js";

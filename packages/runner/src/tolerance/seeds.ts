@@ -1,14 +1,6 @@
 // One side for each retraining, from several files or from the runs of one.
-import {
-  type Categories,
-  type Column,
-  type EvaluationOptions,
-  InputError,
-  plural,
-  quote,
-  takeIds,
-} from "@predgate/core";
-import { judgeSides, take, takeColumn } from "@predgate/core/internal";
+import { type Categories, type Column, type EvaluationOptions, InputError, plural, quote } from "@predgate/core";
+import { judgeSides, take, takeColumn, takeIds } from "@predgate/core/internal";
 import type { AnySide, Source } from "../sides.js";
 import { load, loadAlone } from "../versions/load.js";
 import type { Run } from "../versions/rules.js";
