@@ -182,7 +182,7 @@ export function createHasher(uses: Uses, only?: string[]): Others & { finish(): 
       else if (stretches.at(-1)?.[1].offset === cells.offset - 2) stretches.at(-1)![1] = cells;
       else stretches.push([cells, cells]);
     }
-    joint = withRoom(joint, length + rows, expected);
+    if (stretches.length > 0) joint = withRoom(joint, length + rows, expected);
     for (const [first, last] of stretches) hashStretch(first, last, joint.subarray(length, length + rows));
     length += rows;
     const apart = unread.size - [...isJoint.values()].filter(Boolean).length;
@@ -207,7 +207,12 @@ export function createHasher(uses: Uses, only?: string[]): Others & { finish(): 
     return {
       unread: new Map([...unread].map(close)),
       inputs: new Map([...inputs].map(close)),
-      joint: joint.subarray(0, length).map((hash) => hash ^ ofNames),
+      joint:
+        inJoint.length > 0
+          ? withRoom(joint, length)
+              .subarray(0, length)
+              .map((hash) => hash ^ ofNames)
+          : undefined,
       inJoint,
       left: [...left],
     };
