@@ -1,4 +1,5 @@
 import type { Finding } from "./finding.js";
+import type { Measured, MetricInfo } from "./metric.js";
 import type { Glance, Recognition } from "./recognise.js";
 import type { Gate, MetricResult } from "./result.js";
 import type { Column } from "./rows/column.js";
@@ -6,23 +7,7 @@ import type { Split, Table } from "./rows/predictions.js";
 import type { Average, ClassSample, Sample, ScoredSample, ValueSample } from "./rows/sample.js";
 import type { TaskDefinition } from "./task.js";
 
-/** A metric's value. `{ undefined: reason }` says why there is none; `null`, NaN and infinities count as that too. */
-export type Measured = number | null | { undefined: string };
-
-interface MetricInfo {
-  /** Lower case letters, digits and underscores. Unique among all plugins. */
-  id: string;
-  title: string;
-  better: "higher" | "lower";
-  /** What a perfect score is, where that is not 1: 100 for BLEU. It sets how large a drop counts as clearly worse. */
-  scale?: number;
-  /** Whether it may not get worse unless the settings say otherwise. Default false. */
-  gated?: boolean;
-  /** Whether reports put it in their first table even when no gate names it. Default false. */
-  shown?: boolean;
-  /** Added to the error for a gate on this metric over the wrong task: why it does not suit, and what does. */
-  unsuitable?: string;
-}
+export type { Measured };
 
 /** A weighted mean over rows. The host takes the mean, and gives the change an interval. */
 export interface MeanOfRows<S> {
@@ -58,8 +43,10 @@ export interface OfCounts {
   ofClass?(counts: ClassCounts, label: number): Measured;
 }
 
-export type Metric = MetricInfo &
-  (
+export type Metric = MetricInfo & {
+  /** Added to the error for a gate on this metric over the wrong task: why it does not suit, and what does. */
+  unsuitable?: string;
+} & (
     | ({ input: "labels" } & (OfCounts | MeanOfRows<ClassSample> | WholeSample<ClassSample>))
     | ({ input: "scores" } & (MeanOfRows<ScoredSample> | WholeSample<ScoredSample>))
     | ({ input: "values" } & (MeanOfRows<ValueSample> | WholeSample<ValueSample>))

@@ -2,7 +2,7 @@
 // A function here reports bad input or a bad option by throwing an error whose message gives the value and the fix.
 
 import type { Finding } from "./finding.js";
-import type { Measured } from "./plugin.js";
+import type { Measured, MetricInfo } from "./metric.js";
 import type { Cell, Column, Shape } from "./rows/column.js";
 import type { Average } from "./rows/sample.js";
 import type { MarkedText } from "./shown.js";
@@ -135,33 +135,26 @@ export interface WeightedMetric {
   holders?(label?: number): Int32Array | null;
 }
 
-export type TaskMetric = {
-  id: string;
-  title: string;
-  better: "higher" | "lower";
-  /** What a perfect score is, where that is not 1: 100 for BLEU. It sets how large a drop counts as clearly worse. */
-  scale?: number;
-  gated?: boolean;
-  shown?: boolean;
+export type TaskMetric = MetricInfo & {
   /** Whether neither direction is better in itself, as for an interval's width. Only a gate that names it judges it. */
   neutral?: boolean;
   /** The metric that this one measures on a part of the truth, such as small objects. Gate `damage` covers it. */
   partOf?: string;
 } & (
-  | {
-      /** A smooth function that gives the same value when every total is doubled. */
-      fromTotals(totals: Totals): Measured;
-      /** The value for one class, which gives it a column in the table of classes and allows gates with `class`. */
-      ofClass?(counts: { support: number; predicted: number; correct: number }): Measured;
-    }
-  | {
-      fromRows(rows: TaskRows, picked: Int32Array): WeightedMetric;
-      /** Whether it has a value for each class. */
-      perClass?: boolean;
-      /** Whether its interval is always the percentiles of 400 reweightings, however long those take. */
-      percentiles?: boolean;
-    }
-);
+    | {
+        /** A smooth function that gives the same value when every total is doubled. */
+        fromTotals(totals: Totals): Measured;
+        /** The value for one class, which gives it a column in the table of classes and allows gates with `class`. */
+        ofClass?(counts: { support: number; predicted: number; correct: number }): Measured;
+      }
+    | {
+        fromRows(rows: TaskRows, picked: Int32Array): WeightedMetric;
+        /** Whether it has a value for each class. */
+        perClass?: boolean;
+        /** Whether its interval is always the percentiles of 400 reweightings, however long those take. */
+        percentiles?: boolean;
+      }
+  );
 
 /** What one side's rows mean. */
 export interface Scorer {

@@ -1,3 +1,4 @@
+import type { MetricInfo } from "../metric.js";
 import type { Measured } from "../plugin.js";
 import type { Memo } from "../rows/memo.js";
 import type { Categories } from "../rows/predictions.js";
@@ -54,16 +55,9 @@ interface Resampling {
 }
 
 /** A metric as the host uses it, whichever task or plugin it comes from. */
-export interface Gauge {
-  id: string;
-  title: string;
-  better: "higher" | "lower";
+export interface Gauge extends MetricInfo {
   /** Whether a move in either direction is worse. `better` is then the direction against which it moved. */
   eitherWay?: boolean;
-  /** The size of its range, where that is not 1. */
-  scale?: number;
-  gated?: boolean;
-  shown?: boolean;
   /** Whether neither direction is better in itself, so that it never warns. */
   neutral?: boolean;
   /** The metric that it measures on a part of the truth. */

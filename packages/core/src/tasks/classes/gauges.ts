@@ -1,10 +1,11 @@
 import { fromTotals } from "../../measure/from-totals.js";
 import type { Gauge, Target } from "../../measure/gauge.js";
 import type { Book, Ledger } from "../../measure/totals.js";
+import { describeMetric } from "../../metric.js";
 import { keyedDraws, serialDraws } from "../../noise/random.js";
 import type { ClassCounts, Measured, OfCounts } from "../../plugin.js";
 import type { Rows } from "../../rows/rows.js";
-import { describeMetric, type OwnedMetric, sampleGauge } from "../samples/gauges.js";
+import { type OwnedMetric, sampleGauge } from "../samples/gauges.js";
 import { bootstrap } from "./bootstrap.js";
 import { gatherCells } from "./cells.js";
 import { CORE_METRICS } from "./metrics.js";

@@ -6,6 +6,7 @@ import { fromTotals } from "../../measure/from-totals.js";
 import type { Gauge } from "../../measure/gauge.js";
 import type { ClassSlopes } from "../../measure/slopes.js";
 import type { Book, Ledger } from "../../measure/totals.js";
+import { describeMetric } from "../../metric.js";
 import type { Measured } from "../../plugin.js";
 import type { TaskPredictions } from "../../rows/predictions.js";
 import { nameRow, type RowFile, type Rows, rowsWhere } from "../../rows/rows.js";
@@ -16,8 +17,7 @@ import { SHOWING } from "./show.js";
 import { recordedLedger, scoredFile, scoreRows } from "./tallies.js";
 
 function taskGauge(metric: TaskMetric, ledger: Ledger, trusted: boolean): Gauge {
-  const { id, title, better, scale, gated, shown, neutral, partOf } = metric;
-  const about = { id, title, better, scale, gated, shown, neutral, partOf, applies: () => true };
+  const about = { ...describeMetric(metric), neutral: metric.neutral, partOf: metric.partOf, applies: () => true };
   if ("fromRows" in metric) {
     const prepare = (rows: Rows): WeightedMetric => {
       const ready = metric.fromRows(scoredFile(rows).rows, rows.picked.slice());

@@ -2,6 +2,7 @@
 import type { Finding } from "../../finding.js";
 import { fromRows, type RowsFormula } from "../../measure/from-rows.js";
 import type { Gauge } from "../../measure/gauge.js";
+import { describeMetric } from "../../metric.js";
 import type { MeanOfRows, Metric, WholeSample } from "../../plugin.js";
 import type { Rows } from "../../rows/rows.js";
 import type { Sample } from "../../rows/sample.js";
@@ -20,17 +21,6 @@ export interface Sampler extends Omit<RowsFormula, "prepare"> {
   sample(rows: Rows): Sample;
   /** Collects the ids of metrics whose `perRow` returned an array that cannot hold a fraction. */
   truncating: Set<string>;
-}
-
-export function describeMetric({
-  id,
-  title,
-  better,
-  scale,
-  gated,
-  shown,
-}: Metric): Pick<Gauge, "id" | "title" | "better" | "scale" | "gated" | "shown"> {
-  return { id, title, better, scale, gated, shown };
 }
 
 /** For a metric with `perRow` or `compute`. */
