@@ -21,9 +21,9 @@ const NAMED_CONFIG = "Read settings and gates from this file. By default none is
 const USUAL_CONFIG = "The config file, if it is not predgate.yml";
 const BASE_REF = "The commit to compare with. By default the merge base with the default branch";
 const FOR_CHECK_ONLY = { except: ["predictions", "baseline", "sources"] };
-const FOR_COMPARISONS_ONLY = {
-  except: [...FOR_CHECK_ONLY.except, "reference", "reference-tolerance", "base-prediction-column", "base-score-column"],
-};
+/** `tolerance` reads no reference, but saves one with the gates. */
+const FOR_TOLERANCES = { except: [...FOR_CHECK_ONLY.except, "base-prediction-column", "base-score-column"] };
+const FOR_COMPARISONS_ONLY = { except: [...FOR_TOLERANCES.except, "reference", "reference-tolerance"] };
 /** `history` judges no gate. It takes these all the same, so that one set of flags serves it and `check`. */
 const NOT_FOR_HISTORY = [
   ...FOR_COMPARISONS_ONLY.except.filter((name) => name !== "predictions"),
@@ -157,10 +157,13 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
     .option("--write", "Put the gates into the config, by default predgate.yml, and keep its comments")
     .option("--config <path>", NAMED_CONFIG)
     .option("--name <name>", "The one evaluation of the config to use");
-  addSettings(tolerance, FOR_COMPARISONS_ONLY)
+  addSettings(tolerance, FOR_TOLERANCES)
     .description("Print a config whose tolerances cover the noise between retrainings")
     .argument("<files...>", "Three or more retrainings that differ only in their seed, or one file with --run-column")
-    .addHelpText("after", examples("tolerance seeds/*.csv --write", "tolerance seeds.csv --run-column seed"))
+    .addHelpText(
+      "after",
+      examples("tolerance seeds/*.csv --write --reference v1", "tolerance seeds.csv --run-column seed"),
+    )
     .action(async (files, flags) => {
       const config = await suggestTolerances(files, { ...runOptions(flags), write: flags.write }).finally(
         progress.clear,

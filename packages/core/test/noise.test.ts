@@ -42,6 +42,13 @@ test("a strict failure inside the interval says how to relax the gate", async ()
   expect(findingOf(await run(flipping(30, 2)), "within-noise")).toBeUndefined();
 });
 
+test("a clear drop that is just beyond its tolerance is not itself called noise", async () => {
+  const { metrics } = await run(flipping(30, 2));
+  const tolerant = await run(flipping(30, 2), { tolerance: -0.9 * metrics.recall.delta });
+  expect(tolerant.metrics.recall.interval[1]).toBeLessThan(0);
+  expect(findingOf(tolerant, "within-noise").message).toContain("beyond the tolerance");
+});
+
 test("under noise: rows only a drop beyond the interval fails, and the report says what can slip through", async () => {
   const relaxed = await run(flipping(9, 7), { noise: "rows" });
   expect(gateOf(relaxed, "recall")).toMatchObject({ status: "warn", excuse: "noise" });

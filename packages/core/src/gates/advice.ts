@@ -31,12 +31,15 @@ function withinNoise(judged: Judged[]): Finding[] {
   const byRuns = within[0]!.spot.scope.base!.length > 1;
   const setting = byRuns ? "noise: runs" : "noise: rows";
   const all = within.length === failed.length;
+  const isTolerant = within.some(({ decision }) => decision.limit! > 0);
   const drops = names.length > 1 ? `The drops in ${quoteList(names, 3)} are` : `The drop in ${quoteList(names)} is`;
   const source = byRuns ? "the spread between the base's runs" : "the test set's sampling noise";
   const relax = all
     ? `To allow for that, set \`${setting}\`.`
     : `With \`${setting}\`, the other gates would still fail.`;
-  const sentences = [`${drops} within ${source}.`, relax, ...(byRuns ? [] : [FOR_RETRAINING])];
+  // Under a tolerance the drop itself may be beyond doubt, and only its excess could be noise.
+  const claim = isTolerant ? `${drops} beyond the tolerance by less than ${source}.` : `${drops} within ${source}.`;
+  const sentences = [claim, relax, ...(byRuns || isTolerant ? [] : [FOR_RETRAINING])];
   return [
     {
       code: "within-noise",

@@ -47,10 +47,10 @@ export function measureStep(prepared: Prepared, rules: Rules): Measurement {
   const measured: Measurement = {
     ...measureWhole(whole, gauges),
     about: Object.fromEntries(
-      gauges.map(({ id, title, better, shown = false, neutral, eitherWay }) => [
-        id,
-        { title, better, shown, neutral, eitherWay },
-      ]),
+      gauges.map((gauge) => {
+        const { id, title, better, neutral, eitherWay } = gauge;
+        return [id, { title, better, shown: Boolean(gauge.shown || isNamed(gauge)), neutral, eitherWay }];
+      }),
     ),
     metric,
     metrics: Object.fromEntries(changes.map((change, index) => [gauges[index]!.id, change])),

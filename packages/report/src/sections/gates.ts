@@ -30,13 +30,15 @@ export function metricTitle(evaluation: Evaluation, id: string): string {
   return title === id ? quote(id) : title;
 }
 
+const NAMED_AFTER_A_PERSON = /^(Brier|Hamming|Huber) /;
+
 /** The title inside a sentence. One that only spells out its id ("Log loss", "Word error rate") is no proper name, so it has no capital. */
 export function metricNoun(evaluation: Evaluation, id: string): string {
   const title = metricTitle(evaluation, id);
   const words = title.toLowerCase().split(" ");
   const initials = words.map(([letter]) => letter).join("");
   const common = /^[A-Z][a-z ]+$/.test(title) && [words.join("_"), words[0], initials].includes(id);
-  return common ? title.toLowerCase() : title;
+  return common && !NAMED_AFTER_A_PERSON.test(title) ? title.toLowerCase() : title;
 }
 
 /** Whether a gate covers one class or slice, and not all rows. */

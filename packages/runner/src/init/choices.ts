@@ -68,7 +68,7 @@ function columnChoices(side: AnySide, named: (kind: Kind) => string[]): Choice[]
 
 const ALWAYS: Choice[] = [
   {
-    why: "Any drop fails. For a model that varies, allow for noise, or run `predgate tolerance`.",
+    why: "Allow for noise if the model samples, as an LLM does. If each PR retrains it, use `predgate tolerance` instead.",
     settings: { noise: "rows" },
   },
   { why: "Warn when the model's code changes and the predictions do not.", settings: { sources: ["src/**"] } },

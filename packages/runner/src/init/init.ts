@@ -69,7 +69,7 @@ export async function init(file: string | undefined, options: InitOptions = {}):
   if (holder !== undefined) {
     const kept = `Kept ${quote(config.name)}: its evaluation ${quote(holder)} already gates ${quote(predictions)}.`;
     return [
-      `${kept} To gate the file in a second way, give a new \`--name\`.`,
+      `${kept} Edit that to change a setting. To gate the file in a second way, give a new \`--name\`.`,
       await writeWorkflow(repo, directory, options.actionRef),
     ];
   }

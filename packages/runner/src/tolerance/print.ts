@@ -48,7 +48,8 @@ export function describeWritten(tolerances: Tolerances, config: string, saved: S
     `Wrote the gates to ${quote(config)}. They apply once that is merged.`,
   ];
   if (allowsNoise(saved)) lines.push("They are for one run in each PR, so remove `noise` and `run-column` from it.");
-  if (saved.reference === undefined) lines.push("Set `reference` too, so that tolerated drops cannot add up.");
+  if (saved.reference === undefined)
+    lines.push("Tolerated drops can add up. To stop that, tag a good model and add `--reference TAG`.");
   return `${lines.join("\n")}\n`;
 }
 
