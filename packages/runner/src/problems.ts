@@ -1,5 +1,5 @@
-import { quote, quoteList } from "@predgate/core";
-import type { core } from "zod/mini";
+import { InputError, quote, quoteList } from "@predgate/core";
+import type { core, ZodMiniType } from "zod/mini";
 
 const TYPES: Record<string, string> = {
   string: "text",
@@ -42,4 +42,11 @@ export function firstIssue(issues: core.$ZodIssue[]): core.$ZodIssue {
   if (!meant) return issue;
   const inner = firstIssue(meant);
   return { ...inner, path: [...issue.path, ...inner.path] };
+}
+
+/** What a schema makes of a value. If it does not fit, the error is `opening` and then a sentence on the fault. */
+export function validate<T>(schema: ZodMiniType<T>, value: unknown, whole: string, opening = ""): T {
+  const parsed = schema.safeParse(value, { error: requirement, reportInput: true });
+  if (parsed.success) return parsed.data;
+  throw new InputError(opening + describeIssue(firstIssue(parsed.error.issues), whole));
 }

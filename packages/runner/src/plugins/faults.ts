@@ -1,7 +1,7 @@
 // Checks on what a plugin hands back, and the error that names the plugin.
 import { type Finding, InputError, isInputError, messageOf, quote } from "@predgate/core";
 import type * as z from "zod/mini";
-import { describeIssue, firstIssue, requirement } from "../problems.js";
+import { validate } from "../problems.js";
 import { findingsSchema } from "./shapes.js";
 
 /** Anything that went wrong in a plugin, under its name. `during` completes "failed …". */
@@ -18,16 +18,12 @@ export function refuseAsync<T>(result: T, functionName: string): T {
 
 /** Gives back the value itself, not the schema's copy, so that its methods keep their `this`. */
 export function checkShape<T>(schema: z.ZodMiniType, value: T, whole: string): T {
-  const checked = schema.safeParse(refuseAsync(value, "it"), { error: requirement, reportInput: true });
-  if (checked.success) return value;
-  throw new InputError(`Its task is malformed. ${describeIssue(firstIssue(checked.error.issues), whole)}`);
+  validate(schema, refuseAsync(value, "it"), whole, "Its task is malformed. ");
+  return value;
 }
 
 /** A plugin's findings as plain JSON, with only the fields that a finding has. */
 export function checkFindings(returned: unknown, functionName: string): Finding[] {
   const findings = JSON.parse(JSON.stringify(returned ?? []));
-  const checked = findingsSchema.safeParse(findings, { error: requirement, reportInput: true });
-  if (checked.success) return checked.data;
-  const problem = describeIssue(checked.error.issues[0]!, `What ${quote(functionName)} returns`);
-  throw new InputError(`A finding is malformed. ${problem}`);
+  return validate(findingsSchema, findings, `What ${quote(functionName)} returns`, "A finding is malformed. ");
 }

@@ -1,5 +1,5 @@
-import { InputError, type Metric, type Plugin, type PluginOptions, quote, type Sample } from "@predgate/core";
-import { describeIssue, firstIssue, requirement } from "../problems.js";
+import { type Metric, type Plugin, type PluginOptions, quote, type Sample } from "@predgate/core";
+import { validate } from "../problems.js";
 import { checkFindings, pluginError, refuseAsync } from "./faults.js";
 import { pluginSchema, recognitionSchema } from "./shapes.js";
 
@@ -37,14 +37,9 @@ function guardMetric(metric: Metric, plugin: string): Metric {
 
 /** Checks a plugin's shape, binds its options, and makes every later fault in its metrics and findings an error that carries its name. */
 export function guardPlugin(candidate: unknown, options: PluginOptions, specifier: string): Plugin {
-  const parsed = pluginSchema.safeParse(candidate, { error: requirement, reportInput: true });
-  if (!parsed.success) {
-    const own = (candidate as Partial<Plugin> | null | undefined)?.name;
-    const name = `${quote(specifier)}${typeof own === "string" && own !== specifier ? ` (${quote(own)})` : ""}`;
-    throw new InputError(
-      `Plugin ${name} is malformed. ${describeIssue(firstIssue(parsed.error.issues), "Its default export")}`,
-    );
-  }
+  const own = (candidate as Partial<Plugin> | null | undefined)?.name;
+  const known = `${quote(specifier)}${typeof own === "string" && own !== specifier ? ` (${quote(own)})` : ""}`;
+  validate(pluginSchema, candidate, "Its default export", `Plugin ${known} is malformed. `);
   const plugin = candidate as Plugin;
   const { name } = plugin;
   return {
@@ -52,12 +47,7 @@ export function guardPlugin(candidate: unknown, options: PluginOptions, specifie
     metrics: plugin.metrics?.map((metric) => guardMetric(metric, name)),
     async recognise(files) {
       try {
-        const found = recognitionSchema.safeParse(await plugin.recognise?.(files), {
-          error: requirement,
-          reportInput: true,
-        });
-        if (found.success) return found.data ?? undefined;
-        throw new InputError(describeIssue(firstIssue(found.error.issues), "What `recognise` returns"));
+        return validate(recognitionSchema, await plugin.recognise?.(files), "What `recognise` returns") ?? undefined;
       } catch (error) {
         throw pluginError(name, error, "in `recognise`");
       }

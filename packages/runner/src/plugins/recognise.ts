@@ -1,9 +1,9 @@
 // Asks each plugin whether a file is its own.
 import { readdir, stat } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { type Glance, InputError, isInputError, quote, type Recognition } from "@predgate/core";
+import { type Glance, isInputError, quote, type Recognition } from "@predgate/core";
 import { glanceAt } from "@predgate/readers/internal";
-import { describeIssue, firstIssue, requirement } from "../problems.js";
+import { validate } from "../problems.js";
 import { configSchema, type Settings } from "../settings/schema.js";
 import { locate, type NamedFile, type Workspace } from "../workspace.js";
 import { loadPlugin, pluginOptions } from "./load.js";
@@ -36,11 +36,10 @@ export async function glanceAtFiles(file: string, settings: Settings, workspace:
 }
 
 function checkSettings(settings: unknown, plugin: string): Settings {
-  const parsed = configSchema.safeParse(settings, { error: requirement, reportInput: true });
+  const opening = `Plugin ${quote(plugin)} recognised the file, but gave settings that are not valid. `;
+  validate(configSchema, settings, "The settings", opening);
   // The schema's copy would lose the order in which the plugin wants them written.
-  if (parsed.success) return settings as Settings;
-  const problem = describeIssue(firstIssue(parsed.error.issues), "The settings");
-  throw new InputError(`Plugin ${quote(plugin)} recognised the file, but gave settings that are not valid. ${problem}`);
+  return settings as Settings;
 }
 
 /** The first answer that suits the task which the user named, if any. The user's own plugins are asked first. */

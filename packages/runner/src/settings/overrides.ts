@@ -1,5 +1,5 @@
 import { InputError, quote, suggestion } from "@predgate/core";
-import { describeIssue, firstIssue, requirement } from "../problems.js";
+import { validate } from "../problems.js";
 import { fromText } from "./from-text.js";
 import { overridesSchema, SETTINGS, type Settings } from "./schema.js";
 
@@ -20,9 +20,7 @@ export async function parseOverrides(overrides: Overrides = {}): Promise<Setting
     }
     if (value !== undefined) values[name] = await fromText(setting, value);
   }
-  const parsed = overridesSchema.safeParse(values, { error: requirement, reportInput: true });
-  if (parsed.success) return parsed.data;
-  throw new InputError(describeIssue(firstIssue(parsed.error.issues), "The settings"));
+  return validate(overridesSchema, values, "The settings");
 }
 
 /** Applies flags or inputs to a file's settings. A plugin that is only named keeps its options. */
