@@ -65,6 +65,17 @@ test.each([
   expect([Boolean(finding(found, "score-floor")), hasTick(found.result)]).toEqual([warns, !warns]);
 });
 
+test("masks that change while boxes are compared withhold the tick, and another order does not", async () => {
+  const withMasks = (corner) =>
+    perfect.map((box, at) => ({ id: at + corner, ...box, segmentation: [[0, 0, at, 0, corner, 9]] }));
+  const changed = await run({ truth, base: withMasks(1), p: withMasks(2) });
+  expect([hasTick(changed.result), finding(changed, "unread-change").message]).toEqual([
+    false,
+    expect.stringContaining("`segmentation`"),
+  ]);
+  expect(hasTick((await run({ truth, base: withMasks(1), p: withMasks(1).toReversed() })).result)).toBe(true);
+});
+
 async function checkPullRequest(before, after) {
   const save = (files) =>
     Object.fromEntries(

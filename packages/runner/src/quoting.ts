@@ -9,6 +9,8 @@ const OWN_WORDS = `true false null 0 1 4 a b i o k d1 d2 per loc start end doc q
   inspect log convert to format array astype float str reshape argmax pl string aggregation strategy simple transcripts translations predgate init harness
   reductions samples
   lines kaldi trn words id some utterance basic none char 13a name arguments repr
+  bbox boxes box mask masks scores labels xmin ymin xmax ymax x width height w h cx cy score xywh xyxy cxcywh coco80 image
+  images annotations categories category iscrowd segmentation keypoints counts size save conf txt q10 9 low high
   savepredictions final rowindex q0 tag grade iteration corpus relevance epochs reducer reductions samples`;
 
 /** The texts that anyone who can read the repository knows already. */

@@ -3,6 +3,7 @@ import { type Cell, InputError, quote, quoteList, type TaskFile, type TaskTable 
 import { readSize } from "../cells/parse.js";
 import { type Content, type Fields, KEYPOINTS, ROTATED, readLists, readName, readWritten } from "../cells/written.js";
 import type { BoxFile, Image } from "./box-file.js";
+import { followColumns, listOthers } from "./further.js";
 import { COLUMN_NAMES, findLack, findLayout, type Layout, TURNS } from "./layout.js";
 
 export interface Reading {
@@ -50,18 +51,13 @@ function fieldReader({ fields, sides }: Layout, columns: string[]): (cells: Cell
   };
 }
 
-/** The columns that say more of an image. A line for each detection has too many lines to look for those. */
-function listOthers(table: TaskTable, { hasLists, image, fields, sides }: Layout, content: Content): string[] {
-  const taken = [image, ...Object.values(fields), ...sides];
-  return content === "truth" || hasLists ? table.columns.filter((name) => !taken.includes(name)) : [];
-}
-
 export async function readBoxTable(file: TaskFile, { content, masks, runColumn }: Reading): Promise<BoxFile> {
   if (/^\s*\[\s*\]\s*$/.test(file.opening)) return { images: [], format: "xywh", form: "coco" };
   const table = await file.table(COLUMN_NAMES);
   const layout = requireLayout(file, table, content);
   const run = runColumn === undefined ? undefined : table.find([runColumn]);
   const turn = table.find(TURNS);
+  if (!masks) layout.fields.segmentation = undefined;
   const others = listOthers(table, layout, content);
   const named = [
     layout.image,
@@ -75,11 +71,10 @@ export async function readBoxTable(file: TaskFile, { content, masks, runColumn }
   const columns = [...new Set([...named, ...others])].filter((name) => name !== undefined);
   const [atFile, atRun, atTurn] = [layout.fileName, run, turn].map((name) => columns.indexOf(name!)) as number[];
   const [atWidth, atHeight] = layout.size.map((name) => columns.indexOf(name));
-  const ofOthers = others.map((name) => [name, columns.indexOf(name)] as const);
+  const further = followColumns(others, columns);
   const readFields = fieldReader(layout, columns);
   const isTyped = /^\s*[[{]|^$/.test(file.opening);
   const images = new Map<string, Image>();
-  const varying = new Set<string>();
 
   function findImage(cells: Cell[], row: number): Image {
     const id = readName(cells[0], "the image");
@@ -96,7 +91,7 @@ export async function readBoxTable(file: TaskFile, { content, masks, runColumn }
       size: readSize({ width: cells[atWidth!], height: cells[atHeight!] }),
       run: ownRun,
       boxes: [],
-      columns: Object.fromEntries(ofOthers.map(([name, index]) => [name, cells[index]!])),
+      columns: {},
       error: (message, at = row) => table.errorAt(at, message),
     };
     images.set(key, image);
@@ -106,12 +101,11 @@ export async function readBoxTable(file: TaskFile, { content, masks, runColumn }
   await table.each(columns, (cells, row) => {
     const image = findImage(cells, row);
     if (atTurn! >= 0 && isTurned(cells[atTurn!]!)) throw new InputError(`the box has ${quote(turn!)}. ${ROTATED}`);
-    for (const [name, index] of ofOthers) if (cells[index] !== image.columns[name]) varying.add(name);
+    further.add(image, cells);
     const fields = readFields(cells);
     if (fields && layout.hasLists) image.boxes = readLists(fields, content, masks, row);
     else if (fields) image.boxes.push(readWritten(fields, content, masks, row));
   });
-  // What differs between the boxes of one image does not describe the image.
-  for (const { columns: own } of images.values()) for (const name of varying) delete own[name];
+  further.finish(content);
   return { images: [...images.values()], format: layout.format, form: "table" };
 }
