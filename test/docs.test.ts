@@ -52,6 +52,7 @@ const FILES = {
     row % 2 ? 0.9 : 0.1,
     row % 3 ? "en" : "de",
   ]).replace("score", "prob_spam"),
+  "eval/pixels.csv": rows("image,label,before,prediction,pixels", (row) => [row >> 1, row % 2, 1, row % 2, 50 + row]),
   "eval/price.csv": rows("label,prediction", (row) => [row + 0.5, row]),
   "eval/seeds.csv": rows("id,seed,label,prediction", (row) => [row % 40, Math.floor(row / 40), row % 2, row % 2]),
   "eval/learning-curve.csv": "train_size,train_error,validation_error\n100,0,0.4\n200,0.01,0.3\n400,0.02,0.2\n",

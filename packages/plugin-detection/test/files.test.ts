@@ -102,6 +102,7 @@ test.each([
     { sizes: "s", "class-offset": -1 },
   ],
   ["a line for each box", { truth: TRUTH_CSV, p: FOUND_CSV }],
+  ["R's empty cells", { truth: TRUTH_CSV.replace(",,,,,", ",NA,NA,NA,NA,NA"), p: FOUND_CSV }],
   ["a line for each box, against COCO", { truth: coco(), p: FOUND_CSV }],
   ["a line for each image", { truth: byImage(TRUTH), p: byImage(FOUND) }],
 ])("%s gives the figures of plain COCO files", async (_, files, given = {}) => {

@@ -121,6 +121,10 @@ test.each([
   expect([base, head, interval[0] < -0.5, interval[1] > -0.5]).toEqual([0.75, 0.25, true, true]);
 });
 
+test("a plugin's task keeps its name beside a shipped one", async () => {
+  expect(statuses(await withTask({ id: "detection" }))).toMatchObject({ hits: "fail" });
+});
+
 test.each([
   [{ id: "regression" }, /`plug` defines the task `regression`, as predgate does/],
   [{ role: "shape: 'words'" }, /`plug`.*`shape` is `words`/],

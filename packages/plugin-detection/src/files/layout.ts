@@ -10,6 +10,7 @@ const LABEL = ["label", "class", "class_name", "category_id"];
 const SCORE = ["score", "confidence"];
 const SIDES: [BoxFormat, string[]][] = [
   ["xyxy", ["xmin", "ymin", "xmax", "ymax"]],
+  ["xyxy", ["x1", "y1", "x2", "y2"]],
   ["xywh", ["x", "y", "width", "height"]],
 ];
 export const TURNS = ["rbox", "angle", "rotation", "theta"];

@@ -28,7 +28,9 @@ function requireLayout(file: TaskFile, table: TaskTable, content: Content): Layo
   return layout;
 }
 
-const isTurned = (cell: Cell): boolean => (Array.isArray(cell) ? cell.some(isTurned) : Number(cell) !== 0);
+const isTurned = (cell: Cell): boolean => (Array.isArray(cell) ? cell.some(isTurned) : Boolean(Number(cell)));
+/** pandas and R fill the line of an image that has no box with these. */
+const isBlank = (cell: Cell): boolean => cell === null || Number.isNaN(cell) || cell === "NA" || cell === "NaN";
 
 /** Reads the fields of a box, or of an image's lists, from a line. A line with only an image has none. */
 function fieldReader({ fields, sides }: Layout, columns: string[]): (cells: Cell[]) => Fields | undefined {
@@ -39,7 +41,7 @@ function fieldReader({ fields, sides }: Layout, columns: string[]): (cells: Cell
   const telling = [label, box, score, segmentation, ...ofSides].filter((index) => index >= 0);
   const cellAt = (cells: Cell[], index: number): Cell => (index < 0 ? null : cells[index]!);
   return (cells) => {
-    if (telling.every((index) => cells[index] === null)) return undefined;
+    if (telling.every((index) => isBlank(cells[index]!))) return undefined;
     return {
       box: ofSides.length > 0 ? ofSides.map((index) => cells[index]!) : cellAt(cells, box),
       label: cells[label],

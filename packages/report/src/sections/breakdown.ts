@@ -2,7 +2,7 @@
 import { type Change, type ClassResult, type Evaluation, formatCount, plural, type SliceResult } from "@predgate/core";
 import { type Block, type Column, table } from "../document.js";
 import { quoteName, quoteNames } from "../names.js";
-import { findDirection, metricTitle } from "./gates.js";
+import { findDirection, findMetric, metricTitle } from "./gates.js";
 import { type Direction, difference, interval, measureDelta, transition } from "./numbers.js";
 import { detailRole, foldIfShown, hasSingleLabels, type View } from "./view.js";
 
@@ -36,7 +36,9 @@ function classMetrics(evaluation: Evaluation): { metrics: PartMetric[]; ranking:
   const measured = Object.keys(evaluation.classes[0]?.metrics ?? {});
   const usual = [...CLASS_TITLES.keys()].filter((id) => measured.includes(id));
   const failing = evaluation.gates.filter(({ status }) => status === "fail").map(({ metric }) => metric);
-  const gated = measured.filter((id) => !usual.includes(id) && evaluation.gates.some(({ metric }) => metric === id));
+  const leads = (id: string) =>
+    findMetric(evaluation, id)?.shown || evaluation.gates.some(({ metric }) => metric === id);
+  const gated = measured.filter((id) => !usual.includes(id) && leads(id));
   const first = gated.find((id) => failing.includes(id) || failing.length === 0) ?? "f1";
   const ids = (usual.length > 0 ? [...usual, ...gated] : measured).slice(0, MOST_CLASS_METRICS);
   const metrics = ids.map((id) => {

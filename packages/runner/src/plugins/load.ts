@@ -59,9 +59,11 @@ export function pluginOptions(settings: Settings, specifier: string): PluginOpti
 export async function loadPlugins(settings: Settings, workspace: Workspace): Promise<Plugin[]> {
   const plugins: Plugin[] = [];
   const { task = "" } = settings;
-  const ofTask = SHIPPED_TASKS.has(task) ? [packageOfTask(task)] : [];
-  for (const specifier of new Set([...ALWAYS_ON.keys(), ...ofTask, ...Object.keys(settings.plugins ?? {})])) {
-    if (settings.plugins?.[specifier] !== false)
+  const ofTask = SHIPPED_TASKS.has(task) ? packageOfTask(task) : undefined;
+  for (const specifier of new Set([...ALWAYS_ON.keys(), ...Object.keys(settings.plugins ?? {}), ofTask ?? []].flat())) {
+    // A team's own task keeps its name when predgate comes to ship one of that name.
+    const isTaken = specifier === ofTask && plugins.some(({ tasks }) => tasks?.some(({ id }) => id === task));
+    if (settings.plugins?.[specifier] !== false && !isTaken)
       plugins.push(await loadPlugin(specifier, pluginOptions(settings, specifier), workspace));
   }
   return plugins;

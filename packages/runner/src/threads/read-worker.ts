@@ -3,7 +3,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import type { Plugin } from "@predgate/core";
 import { listDescribing } from "@predgate/core/internal";
 import { packColumns } from "@predgate/readers/internal";
-import { packageOfTask, SHIPPED_TASKS } from "../plugins/shipped.js";
+import { packageOfTask, SHIPPED, SHIPPED_TASKS } from "../plugins/shipped.js";
 import { findTask } from "../plugins/task.js";
 import type { Settings } from "../settings/schema.js";
 import { readSide } from "../sides.js";
@@ -16,9 +16,10 @@ function send(message: Message, moved: unknown = message): void {
   parentPort!.postMessage(message, listBuffers(moved));
 }
 
-/** A user's plugin is never loaded a second time, so its task is not found here. */
+/** A user's plugin is never loaded a second time, and it may hold the task, even one with a shipped name. */
 async function loadShippedTask({ task = "", plugins = {} }: Settings): Promise<Plugin[]> {
-  const load = plugins[packageOfTask(task)] === false ? undefined : SHIPPED_TASKS.get(task);
+  const hasOwnPlugin = Object.keys(plugins).some((name) => !SHIPPED.has(name));
+  const load = hasOwnPlugin || plugins[packageOfTask(task)] === false ? undefined : SHIPPED_TASKS.get(task);
   const exported = (await load?.())?.default as Plugin | (() => Plugin) | undefined;
   return exported ? [typeof exported === "function" ? exported() : exported] : [];
 }
