@@ -1,4 +1,6 @@
-// Finds the one or two conditions that best hold the growth in loss. docs/diagnostics.md gives the method.
+// Finds the one or two conditions that best hold the growth in loss.
+// Every value and every range of quantile bins is tried, and then the most suspect of those with every second condition.
+// A segment's excess loss must be significant after Bonferroni's correction for all possible segments.
 import { type Feature, MIN_SEGMENT_ROWS } from "./features.js";
 import {
   accumulate,
