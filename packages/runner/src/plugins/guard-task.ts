@@ -1,12 +1,10 @@
 // Wraps a third party's task, so that a fault in it is an error under the plugin's name and never a wrong number.
 import {
-  InputError,
+  type InputError,
   isInputError,
   messageOf,
   quote,
-  quoteList,
   type Scorer,
-  type Tally,
   type TaskDefinition,
   type TaskMetric,
   type TaskRole,
@@ -26,29 +24,6 @@ import {
 /** Runs part of a task. `what` names that part in an error. */
 type Attempt = <T>(what: string, work: () => T) => T;
 
-function checkNumber(value: unknown, what: string): void {
-  if (!Number.isFinite(value)) throw new Error(`${what} must be a finite number, but is ${String(value)}`);
-}
-
-function checkedTally(tally: Tally, { sums = [], classes = [] }: TaskSetup): Tally {
-  return {
-    add(sum, amount) {
-      if (!sums.includes(sum))
-        throw new InputError(`It adds to ${quote(sum)}, but its \`sums\` are ${quoteList(sums)}.`);
-      checkNumber(amount, "the amount given to tally.add");
-      tally.add(sum, amount);
-    },
-    count(label, support, predicted, correct) {
-      if (typeof label !== "number" || classes[label] === undefined)
-        throw new InputError(
-          `It counts the class ${quote(String(label))}, which is not an index into its \`classes\`.`,
-        );
-      for (const count of [support, predicted, correct]) checkNumber(count, "each count given to tally.count");
-      tally.count(label, support, predicted, correct);
-    },
-  };
-}
-
 /** The names of an object's members, those of its class included. */
 function memberNames(object: object | null): string[] {
   if (object === null || object === Object.prototype) return [];
@@ -67,22 +42,21 @@ function guardMembers<T extends object>(object: T, attempt: Attempt): T {
   return Object.fromEntries(guarded);
 }
 
-function guardScorer(scorer: Scorer, setup: TaskSetup, attempt: Attempt): Scorer {
+function guardScorer(scorer: Scorer, attempt: Attempt): Scorer {
   const score: Scorer["score"] = (row, tally) =>
     attempt("score", () => {
-      const loss = refuseAsync(scorer.score(row, checkedTally(tally, setup)), "score");
-      checkNumber(loss, "the loss that score returns");
-      return loss;
+      const loss = refuseAsync(scorer.score(row, tally), "score");
+      if (Number.isFinite(loss)) return loss;
+      throw new Error(`the loss that score returns must be a finite number, but is ${String(loss)}`);
     });
   const show: Scorer["show"] = (...given) =>
     attempt("show", () => checkShape(shownSchema, scorer.show!(...given), "What `show` returns"));
   return { ...guardMembers(scorer, attempt), score, ...(scorer.show && { show }) };
 }
 
-/** Each call gets its own copy of the weights, which the host uses again. */
 function guardWeighted(made: WeightedMetric, rows: number, attempt: Attempt): WeightedMetric {
   const influence = (weights: Float64Array | null, label?: number): ArrayLike<number> => {
-    const values = made.influence!(weights?.slice() ?? null, label);
+    const values = made.influence!(weights, label);
     if (values?.length === rows) return values;
     throw new Error(`influence must return one number for each of the ${rows} rows`);
   };
@@ -93,7 +67,7 @@ function guardWeighted(made: WeightedMetric, rows: number, attempt: Attempt): We
   };
   return {
     ...guardMembers(made, attempt),
-    value: (weights, label) => attempt("value", () => made.value(weights?.slice() ?? null, label)),
+
     ...(made.influence && { influence: (weights, label) => attempt("influence", () => influence(weights, label)) }),
     ...(made.holders && { holders: (label) => attempt("holders", () => holders(label)) }),
   };
@@ -104,7 +78,7 @@ function guardMetric(metric: TaskMetric, attemptInTask: Attempt): TaskMetric {
   const guarded = guardMembers(metric, attempt);
   if (!("fromRows" in guarded)) return guarded;
   const fromRows: typeof guarded.fromRows = (rows, picked) => {
-    const made = guarded.fromRows(rows, picked.slice());
+    const made = guarded.fromRows(rows, picked);
     attempt("fromRows", () => checkShape(weightedMetricSchema, made, "What `fromRows` returns"));
     return guardWeighted(made, picked.length, attempt);
   };
@@ -117,7 +91,7 @@ function guardSetup(setup: TaskSetup, attempt: Attempt): TaskSetup {
     metrics: setup.metrics.map((metric) => guardMetric(metric, attempt)),
     scorer(rows) {
       const scorer = attempt("scorer", () => checkShape(scorerSchema, setup.scorer(rows), "What `scorer` returns"));
-      return guardScorer(scorer, setup, attempt);
+      return guardScorer(scorer, attempt);
     },
     ...(setup.explain && {
       explain: (sides) =>

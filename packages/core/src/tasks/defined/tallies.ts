@@ -1,9 +1,10 @@
+import { InputError } from "../../error.js";
 import { FALSE_ALARM, HIT, MISS, SUM, slotFor } from "../../measure/slots.js";
 import type { Ledger } from "../../measure/totals.js";
 import { doubled } from "../../rows/column.js";
 import type { RowFile, Rows } from "../../rows/rows.js";
 import type { Scorer, Tally, TaskRows, TaskSetup } from "../../task.js";
-import { quote } from "../../wording.js";
+import { quote, quoteList } from "../../wording.js";
 
 /** A file whose rows have each been scored once. Row `i` added the amounts from `starts[i]` to `starts[i + 1]`. */
 export interface ScoredFile extends RowFile {
@@ -20,6 +21,11 @@ export const scoredFile = ({ file }: Rows): ScoredFile => file as ScoredFile;
 /** Room for this many amounts a row is set aside. Room that is never written to costs no memory. */
 const USUAL_AMOUNTS = 8;
 
+function finite(amount: number): number {
+  if (Number.isFinite(amount)) return amount;
+  throw new InputError(`Each amount in a task's tally must be a finite number, but one is ${quote(amount)}.`);
+}
+
 /** Asks the task for each row's tallies and loss, and keeps them. */
 export function scoreRows(rows: TaskRows, setup: TaskSetup): Omit<ScoredFile, keyof RowFile> {
   const scorer = setup.scorer(rows);
@@ -31,7 +37,6 @@ export function scoreRows(rows: TaskRows, setup: TaskSetup): Omit<ScoredFile, ke
   let end = 0;
   const record = (slot: number, amount: number): void => {
     if (amount === 0) return;
-    if (!Number.isFinite(amount)) throw new Error("a tally is not a finite number");
     if (end === slots.length) [slots, amounts] = [doubled(slots), doubled(amounts)];
     slots[end] = slot;
     amounts[end++] = amount;
@@ -39,15 +44,16 @@ export function scoreRows(rows: TaskRows, setup: TaskSetup): Omit<ScoredFile, ke
   const tally: Tally = {
     add(name, amount) {
       const slot = sums.get(name);
-      if (slot === undefined) throw new Error(`it adds to ${quote(name)}, which is not one of its \`sums\``);
-      record(slot, amount);
+      if (slot === undefined)
+        throw new InputError(`The task adds to ${quote(name)}, but its \`sums\` are ${quoteList([...sums.keys()])}.`);
+      record(slot, finite(amount));
     },
     count(label, support, predicted, correct) {
-      if (!(label >= 0 && label < classes))
-        throw new Error(`it counts class ${label}, which is not one of its \`classes\``);
-      record(slotFor(HIT, label), correct);
-      record(slotFor(MISS, label), support - correct);
-      record(slotFor(FALSE_ALARM, label), predicted - correct);
+      if (!(Number.isInteger(label) && label >= 0 && label < classes))
+        throw new InputError(`The task counts the class ${quote(label)}, which is not an index into its \`classes\`.`);
+      record(slotFor(HIT, label), finite(correct));
+      record(slotFor(MISS, label), finite(support) - correct);
+      record(slotFor(FALSE_ALARM, label), finite(predicted) - correct);
     },
   };
   for (let row = 0; row < rows.length; row++) {
