@@ -13,7 +13,7 @@ import type { Prepared } from "./prepare.js";
 import { underTruthOf } from "./relabel.js";
 import type { Gate } from "./result.js";
 import { take } from "./rows/column.js";
-import { type Rows, rowCount, rowsWhere, scoredCount, takeRows } from "./rows/rows.js";
+import { countAt, type Rows, rowsWhere, scoredCount, takeRows } from "./rows/rows.js";
 import { quote } from "./wording.js";
 
 /** How many rows each class, measure and gated slice has, by its name in a sentence. */
@@ -24,14 +24,14 @@ function countParts(task: BoundTask, { gates = [] }: Rules, rows: Rows): Map<str
   }
   for (const [id, column] of Object.entries(rows.measures)) {
     const scored = rowsWhere(rows.length, (position) => scoredCount(column, rows.picked[position]!) > 0);
-    counts.set(`the scores of ${quote(id)}`, rowCount(takeRows(rows, scored)));
+    counts.set(`the scores of ${quote(id)}`, countAt(rows, scored));
   }
   for (const { slice, level } of gates) {
     if (slice === undefined || level === "off") continue;
     const { column, value: only } = parseSlice(slice);
     for (const [value, positions] of positionsByValue(rows, column)) {
       if (only !== undefined && only.toLowerCase() !== value.toLowerCase()) continue;
-      counts.set(quote(`${column}=${value}`), rowCount(takeRows(rows, positions)));
+      counts.set(quote(`${column}=${value}`), countAt(rows, positions));
     }
   }
   return counts;

@@ -5,6 +5,7 @@ import { largest } from "../rows/largest.js";
 import { remember } from "../rows/memo.js";
 import type { Categories } from "../rows/predictions.js";
 import type { Rows } from "../rows/rows.js";
+import { countAt } from "../rows/rows.js";
 import { listClasses, rowDescriber, type ShownColumns } from "./row-details.js";
 import { type Lead, sortRows } from "./row-harm.js";
 
@@ -74,7 +75,7 @@ export async function findChangedRows(scope: Scope, lead: Lead, read: ShownColum
   const head = scope.head[0]!;
   const { gauge, class: label, slice } = lead;
   const { blamed, worse, mixed, better, flips, areFlips, size, lossAt } = sortRows(scope, lead);
-  const count = (positions: number[]): number => positions.reduce((sum, at) => sum + (head.counts?.[at] ?? 1), 0);
+  const count = (positions: number[]): number => countAt(head, positions);
   const counts = { worse: count(blamed) + count(worse), mixed: count(mixed), better: count(better) };
   const [down, up] = areFlips ? (["broken", "fixed"] as const) : (["worse", "better"] as const);
   const changes: Changes = [

@@ -3,7 +3,7 @@ import type { Finding } from "../finding.js";
 import type { Gauge } from "../measure/gauge.js";
 import { measureChange, type Scope } from "../measure/scope.js";
 import { numbersIn } from "../rows/column.js";
-import { type Rows, rowCount, rowsWhere, takeRows } from "../rows/rows.js";
+import { countAt, type Rows, rowsWhere } from "../rows/rows.js";
 import { formatCount, formatNumber, quote } from "../wording.js";
 
 const FEWEST_ERRORS = 20;
@@ -23,12 +23,8 @@ function warn(doubt: string, message: string, data: Finding["data"]): Finding[] 
 function findNoErrors({ base, head }: Scope, lossOf: LossOf, perfect: number, what: string): Finding[] {
   const countErrors = (rows: Rows): number => {
     const lossAt = lossOf(rows);
-    return rowCount(
-      takeRows(
-        rows,
-        rowsWhere(rows.length, (position) => lossAt(position) > perfect),
-      ),
-    );
+    const wrong = rowsWhere(rows.length, (position) => lossAt(position) > perfect);
+    return countAt(rows, wrong);
   };
   const errors = head.some((rows) => countErrors(rows) > 0) ? 0 : Math.min(...base!.map(countErrors));
   if (errors < FEWEST_ERRORS) return [];

@@ -5,7 +5,7 @@ import type { Scope } from "../measure/scope.js";
 import { HIT, indexIn, kindIn } from "../measure/slots.js";
 import { type Ledger, plainTotals } from "../measure/totals.js";
 import { remember } from "../rows/memo.js";
-import { type Rows, rowCount, takeRows } from "../rows/rows.js";
+import { countAt, type Rows, rowCount, takeRows } from "../rows/rows.js";
 import { countUnits } from "./units.js";
 
 /** How many of some rows, or of a class's true items, the PR broke and fixed. */
@@ -80,13 +80,10 @@ export function areHardRows(rows: Rows, positions: Int32Array, lossAt: (position
   const losses = Float64Array.from(rows.picked, (_, row) => lossAt(row));
   const sorted = losses.filter((loss) => !Number.isNaN(loss)).sort();
   const chosen = positions.filter((row) => !Number.isNaN(losses[row]));
-  const shareAbove = (cut: number, some: Int32Array): number =>
-    rowCount(
-      takeRows(
-        rows,
-        some.filter((row) => losses[row]! > cut),
-      ),
-    ) / rowCount(takeRows(rows, some));
+  const shareAbove = (cut: number, some: Int32Array): number => {
+    const above = some.filter((row) => losses[row]! > cut);
+    return countAt(rows, above) / countAt(rows, some);
+  };
   const scored = rows.picked.map((_, row) => row).filter((row) => !Number.isNaN(losses[row]));
   const total = countUnits(takeRows(rows, chosen));
   return [0, 0.5, 0.9].some((quantile) => {

@@ -1,7 +1,7 @@
 import type { Finding } from "../finding.js";
 import type { Gate } from "../result.js";
 import type { Split } from "../rows/predictions.js";
-import { nameRow, type Rows, rowCount, scoredCount, takeRows } from "../rows/rows.js";
+import { countAt, nameRow, type Rows, rowCount, scoredCount, takeRows } from "../rows/rows.js";
 import { formatCount, plural, quote, quoteList } from "../wording.js";
 import { sameTally } from "./match.js";
 import type { Differences, Pairing } from "./pair.js";
@@ -80,7 +80,7 @@ function judgeDropped(
 
 function judgeChanged(base: Rows, { changed }: Differences, rules: TestSetRules): Allowed {
   const { maxRelabelled, scored } = rules;
-  const share = rowCount(takeRows(base, changed)) / rowCount(base);
+  const share = countAt(base, changed) / rowCount(base);
   const isOnlyLabels = !scored?.differences?.changed.length;
   if (maxRelabelled === 0 && isOnlyLabels && share <= SMALL_FIX)
     return refuse("To let such small fixes pass, set `max-relabelled`.");

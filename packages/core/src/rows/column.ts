@@ -90,13 +90,8 @@ export function joinColumns(a: Column, b: Column): Column | null {
     return { ...a, bytes: join(bytes, b.bytes), offsets: joinOffsets(a.offsets, b.offsets, bytes.length) };
   }
   if (a.type === "lists" && b.type === "lists") {
-    const items = joinColumns(
-      takeColumn(
-        a.items,
-        Int32Array.from({ length: a.offsets.at(-1)! }, (_, at) => at),
-      ),
-      b.items,
-    );
+    const used = Int32Array.from({ length: a.offsets.at(-1)! }, (_, at) => at);
+    const items = joinColumns(takeColumn(a.items, used), b.items);
     return items && { ...a, items, offsets: joinOffsets(a.offsets, b.offsets, a.offsets.at(-1)!) };
   }
   if (a.type !== "records" || b.type !== "records") return null;

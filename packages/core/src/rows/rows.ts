@@ -101,6 +101,13 @@ export function rowCount({ counts, length }: Pick<Sample, "counts" | "length">):
   return counts ? counts.reduce((sum, count) => sum + count, 0) : length;
 }
 
+/** The same for the rows at some positions. */
+export function countAt({ counts }: Rows, positions: Int32Array | number[]): number {
+  let sum = 0;
+  for (const position of positions) sum += counts ? counts[position]! : 1;
+  return sum;
+}
+
 /** The positions for which `keep` holds. */
 export function rowsWhere(length: number, keep: (row: number) => boolean): Int32Array {
   const rows = new Int32Array(length);

@@ -29,14 +29,6 @@ export function take<T extends Column>(column: T, rows: Int32Array): T {
   return takeFrom(column, rows) as T;
 }
 
-/** The rows below `length` that pass a test. */
-export function rowsWhere(length: number, test: (row: number) => boolean): Int32Array {
-  const rows = new Int32Array(length);
-  let kept = 0;
-  for (let row = 0; row < length; row++) if (test(row)) rows[kept++] = row;
-  return rows.subarray(0, kept);
-}
-
 /** Replaces each code, in place, with `mapping[code]`. */
 export function recode(codes: Int32Array, mapping: ArrayLike<number>): Int32Array {
   const table = Int32Array.from(mapping);

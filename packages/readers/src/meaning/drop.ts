@@ -1,7 +1,7 @@
 import { canonicalLabel, type Finding, findLabel, plural, quote } from "@predgate/core";
+import { rowsWhere } from "@predgate/core/internal";
 import { numberOf } from "../bytes/decimal.js";
 import type { OutcomeColumn } from "../columns/column.js";
-import { rowsWhere } from "../columns/take.js";
 import { errorAt } from "../place.js";
 import { type Frame, takeFrame } from "./frame.js";
 

@@ -1,9 +1,8 @@
 // A column such as `patient_id` can pair the rows of a file that has no id. A guess must never be an error.
 import { isInputError, matchIds } from "@predgate/core";
-import { findRepeatedId, takeIds } from "@predgate/core/internal";
+import { findRepeatedId, rowsWhere, takeIds } from "@predgate/core/internal";
 import type { IdColumn } from "../columns/column.js";
 import { IdCollector } from "../columns/ids.js";
-import { rowsWhere } from "../columns/take.js";
 import { looseName } from "../formats/words.js";
 import type { RowOptions } from "../options.js";
 import { type Frame, readLater } from "./frame.js";

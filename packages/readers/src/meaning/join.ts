@@ -1,8 +1,8 @@
 import { type Finding, formatCount, type Ids, idAt, matchIds, plural, quote, quoteList } from "@predgate/core";
-import { idsLineUp } from "@predgate/core/internal";
+import { allPositions, groupRows, idsLineUp, rowsWhere } from "@predgate/core/internal";
 import type { TextColumn } from "../columns/column.js";
 import { reconcileIds } from "../columns/spellings.js";
-import { rowsWhere, take } from "../columns/take.js";
+import { take } from "../columns/take.js";
 import type { RowOptions } from "../options.js";
 import { errorAt } from "../place.js";
 import { ignoredRows } from "./drop.js";
@@ -20,15 +20,8 @@ function withSplit({ bytes, offsets }: Ids, split: TextColumn): Ids {
 }
 
 function splitIntoRuns({ length, columns: { run } }: Frame): { within: string; rows: Int32Array }[] {
-  if (!run) return [{ within: "", rows: rowsWhere(length, () => true) }];
-  const sizes = new Int32Array(run.values.length);
-  for (const code of run.codes) sizes[code]!++;
-  const runs = run.values.map((name, code) => ({
-    within: ` in run ${quote(name)}`,
-    rows: new Int32Array(sizes[code]!),
-  }));
-  for (let row = length - 1; row >= 0; row--) runs[run.codes[row]!]!.rows[--sizes[run.codes[row]!]!] = row;
-  return runs;
+  if (!run) return [{ within: "", rows: allPositions(length) }];
+  return groupRows(run).map((rows, code) => ({ within: ` in run ${quote(run.values[code]!)}`, rows }));
 }
 
 function quoteExamples(ids: Ids, rows: Int32Array): string {

@@ -1,8 +1,8 @@
 // The setting `missing-prediction: wrong`, for classes and regression.
 import { type ClassPredictions, type FileScores, type Finding, findLabel, plural, quote } from "@predgate/core";
-import { knownPair } from "@predgate/core/internal";
+import { allPositions, knownPair, rowsWhere } from "@predgate/core/internal";
 import type { NumberColumn, TextColumn } from "../columns/column.js";
-import { rowsWhere, take } from "../columns/take.js";
+import { take } from "../columns/take.js";
 import { isMissing } from "../formats/words.js";
 import type { ReadOptions } from "../options.js";
 import { spell } from "./labels.js";
@@ -39,8 +39,7 @@ export function setAsideMissing(prediction: TextColumn, truth: TextColumn, missi
     return prediction.values.length + truth.codes[row]!;
   });
   const filled = { ...prediction, values: [...prediction.values, ...truth.values], codes };
-  const everyRow = rowsWhere(codes.length, () => true);
-  return take(filled, everyRow);
+  return take(filled, allPositions(codes.length));
 }
 
 /** Gives each missing row's true class the lowest score there is, and the other classes equal shares. */

@@ -1,6 +1,6 @@
 // One side for each retraining, from several files or from the runs of one.
 import { type Categories, type Column, type EvaluationOptions, InputError, plural, quote } from "@predgate/core";
-import { judgeSides, take, takeColumn, takeIds } from "@predgate/core/internal";
+import { groupRows, judgeSides, take, takeColumn, takeIds } from "@predgate/core/internal";
 import type { AnySide, Source } from "../sides.js";
 import { load, loadAlone } from "../versions/load.js";
 import type { Run } from "../versions/rules.js";
@@ -51,12 +51,8 @@ function takeRows(side: AnySide, rows: Int32Array, source: string): AnySide {
 function splitRuns(side: AnySide): AnySide[] {
   const { runs, source } = side.predictions;
   if (!runs) return [side];
-  const rowsByRun = runs.values.map((): number[] => []);
-  runs.codes.forEach((run, row) => {
-    rowsByRun[run]!.push(row);
-  });
-  return rowsByRun.flatMap((rows, run) =>
-    rows.length === 0 ? [] : takeRows(side, Int32Array.from(rows), `${source} (run ${runs.values[run]})`),
+  return groupRows(runs).flatMap((rows, run) =>
+    rows.length === 0 ? [] : takeRows(side, rows, `${source} (run ${runs.values[run]})`),
   );
 }
 
