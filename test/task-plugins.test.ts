@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { CLI, predgate, ROOT } from "./support/cli.js";
@@ -39,7 +39,7 @@ const TASKS = ["multilabel", "spans", "retrieval", "answers", "detection", "loss
 function deleteTasks(dist) {
   const tasksIn = (file) =>
     TASKS.filter((task) => readFileSync(join(dist, file), "utf8").includes(`// packages/plugin-${task}/`));
-  const chunks = readdirSync(dist).filter((file) => tasksIn(file).length > 0);
+  const chunks = readdirSync(dist).filter((file) => file.endsWith(".js") && tasksIn(file).length > 0);
   expect(chunks.map((file) => tasksIn(file).join()).sort()).toEqual([...TASKS].sort());
   for (const file of chunks) rmSync(join(dist, file));
 }
@@ -54,7 +54,6 @@ test("a single-label check in the Action loads no shipped task", async () => {
 test("the command line loads a shipped task only when it is named", () => {
   const folder = tempFolder();
   cpSync(dirname(CLI), folder, { recursive: true });
-  writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
   deleteTasks(folder);
   const run = (...flags) =>
     spawnSync(process.execPath, [join(folder, "predgate.js"), "compare", "base.csv", "pr.csv", ...flags], {

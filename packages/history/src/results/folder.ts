@@ -2,23 +2,23 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { InputError, messageOf, quote, type Result } from "@predgate/core";
-import { z } from "zod";
+import * as z from "zod/mini";
 import type { LeftOut } from "../types.js";
 
 const LARGEST_MEBIBYTES = 256;
 
-const number = z.number().nullable();
+const number = z.nullable(z.number());
 const change = z.object({
   base: number,
   head: number,
   delta: number,
-  interval: z.tuple([z.number(), z.number()]).nullable(),
+  interval: z.nullable(z.tuple([z.number(), z.number()])),
 });
 const about = {
   title: z.string(),
   better: z.enum(["higher", "lower"]),
   shown: z.boolean(),
-  neutral: z.boolean().optional(),
+  neutral: z.optional(z.boolean()),
 };
 const cell = z.union([z.string(), z.number()]);
 
@@ -27,36 +27,36 @@ const savedEvaluation = z.object({
   name: z.string(),
   rows: z.number(),
   unchanged: z.boolean(),
-  thresholdOnly: z.boolean().optional(),
+  thresholdOnly: z.optional(z.boolean()),
   assumed: z.object({
-    baseCommit: z.string().optional(),
-    pairing: z.string().optional(),
-    quote: z.boolean().optional(),
+    baseCommit: z.optional(z.string()),
+    pairing: z.optional(z.string()),
+    quote: z.optional(z.boolean()),
   }),
-  metrics: z.record(z.string(), change.extend(about)),
-  newTestSet: z.object({ rows: z.number(), values: z.record(z.string(), number) }).optional(),
+  metrics: z.record(z.string(), z.extend(change, about)),
+  newTestSet: z.optional(z.object({ rows: z.number(), values: z.record(z.string(), number) })),
   classes: z.array(z.object({ label: z.string(), metrics: z.record(z.string(), change) })),
   changedRows: z.array(z.object({ id: z.string(), change: z.string(), truth: cell, head: cell })),
   gates: z.array(
     z.object({
       name: z.string(),
       kind: z.string(),
-      metric: z.string().nullable(),
+      metric: z.nullable(z.string()),
       status: z.string(),
-      class: z.string().optional(),
-      slice: z.string().optional(),
+      class: z.optional(z.string()),
+      slice: z.optional(z.string()),
     }),
   ),
-  accepted: z.string().nullable(),
+  accepted: z.nullable(z.string()),
 });
 
 const savedResult = z.object({
   commit: z.object({
-    id: z.string().regex(/^[0-9a-f]{7,64}$/),
+    id: z.string().check(z.regex(/^[0-9a-f]{7,64}$/)),
     date: z.iso.datetime({ offset: true }),
     subject: z.string(),
   }),
-  errors: z.array(z.object({ message: z.string(), evaluation: z.string().optional() })),
+  errors: z.array(z.object({ message: z.string(), evaluation: z.optional(z.string()) })),
   evaluations: z.array(savedEvaluation),
 });
 

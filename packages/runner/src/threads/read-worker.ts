@@ -24,14 +24,17 @@ async function loadShippedTask({ task = "", plugins = {} }: Settings): Promise<P
   return exported ? [typeof exported === "function" ? exported() : exported] : [];
 }
 
-const { source, readsUnread } = workerData as Job;
-const task = findTask(source.settings, await loadShippedTask(source.settings));
-const workspace = { directory: "", onProgress: (progress: { name: string; rows: number }) => send({ progress }) };
-const { predictions, more, opened } = await readSide(source, workspace, task);
-if (opened?.scoreGap) throw opened.scoreGap;
-const isConfidence = opened?.ambiguousScore?.isConfidence ?? false;
-// The rows of the files are copied, not moved, since reading more columns needs them here too.
-send({ side: { predictions, more: packColumns(more!), isConfidence } }, predictions);
+async function work({ source, readsUnread }: Job): Promise<void> {
+  const task = findTask(source.settings, await loadShippedTask(source.settings));
+  const workspace = { directory: "", onProgress: (progress: { name: string; rows: number }) => send({ progress }) };
+  const { predictions, more, opened } = await readSide(source, workspace, task);
+  if (opened?.scoreGap) throw opened.scoreGap;
+  const isConfidence = opened?.ambiguousScore?.isConfidence ?? false;
+  // The rows of the files are copied, not moved, since reading more columns needs them here too.
+  send({ side: { predictions, more: packColumns(more!), isConfidence } }, predictions);
 
-const unread = listDescribing(more!);
-if (readsUnread && unread.length * predictions.length <= MOST_CELLS) send({ unread: await more!.read(unread) });
+  const unread = listDescribing(more!);
+  if (readsUnread && unread.length * predictions.length <= MOST_CELLS) send({ unread: await more!.read(unread) });
+}
+
+void work(workerData);
