@@ -1,50 +1,37 @@
 // Reads columns that have no role, when a report asks for them.
-import { type Column, isInputError } from "@predgate/core";
+import { type Column, isInputError, messageOf } from "@predgate/core";
 import { type MoreColumns, takeColumn } from "@predgate/core/internal";
 import { isNumber } from "../bytes/decimal.js";
-import { withRoom } from "../bytes/grow.js";
 import { collect } from "../columns/collect.js";
 import { asText, type Collector, type ColumnInfo, type RoleColumn } from "../columns/column.js";
 import { NumberCollector } from "../columns/numbers.js";
+import { createPacker } from "../columns/pack.js";
 import { TextCollector } from "../columns/text.js";
 import type { HeldTable } from "../formats/held.js";
 import { type CellRanges, cellText, type RowSource } from "../formats/source.js";
 import { isMissing } from "../formats/words.js";
-import { LIMITS, pastLimit } from "../limits.js";
 import type { ReadOptions } from "../options.js";
+import { errorAt } from "../place.js";
 import type { Frame } from "./frame.js";
 import { readOpeningRows } from "./opening-rows.js";
 import { locateColumn, type Plans, spareColumns } from "./plan.js";
 import { type HashedFile, listRead, offerHashes } from "./unread.js";
 
 /** Packs text of any length. */
-class LongTextCollector implements Collector<RoleColumn> {
-  private readonly chunks: Buffer[] = [];
-  private offsets = new Uint32Array(1024);
-  private length = 0;
-
-  constructor(private readonly origin: ColumnInfo) {}
-
-  addCells(cells: CellRanges, length: number): void {
-    const texts = Array.from({ length }, (_, row) => cellText(cells, row));
-    this.addValues(texts, length);
-  }
-
-  addValues(values: ArrayLike<unknown>, length: number): void {
-    const encoded = Array.from({ length }, (_, row) => Buffer.from(asText(values[row])));
-    this.offsets = withRoom(this.offsets, this.length + length + 1);
-    for (const bytes of encoded) {
-      const end = this.offsets[this.length]! + bytes.length;
-      if (end > LIMITS.bytesAtOnce) throw pastLimit("bytesAtOnce", this.origin.at(this.length));
-      this.offsets[++this.length] = end;
+function collectLongText(origin: ColumnInfo): Collector<RoleColumn> {
+  const packer = createPacker("text");
+  function add(length: number, textAt: (row: number) => string): void {
+    try {
+      for (let row = 0; row < length; row++) packer.add(textAt(row));
+    } catch (error) {
+      throw errorAt({ file: origin.at(0).file, column: origin.name }, messageOf(error));
     }
-    this.chunks.push(Buffer.concat(encoded));
   }
-
-  finish(): RoleColumn {
-    const offsets = this.offsets.subarray(0, this.length + 1);
-    return { ...this.origin, kind: "cells", packed: { type: "text", bytes: Buffer.concat(this.chunks), offsets } };
-  }
+  return {
+    addCells: (cells, length) => add(length, (row) => cellText(cells, row)),
+    addValues: (values, length) => add(length, (row) => asText(values[row])),
+    finish: () => ({ ...origin, kind: "cells", packed: packer.finish() }),
+  };
 }
 
 /** Codes such as `007`, and ids too long for a double, would lose their spelling as numbers. */
@@ -57,14 +44,14 @@ type ColumnType = "numbers" | "categories" | "text";
 
 /** Collects a column as one type, and gives up where it does not fit. */
 class Attempt implements Collector<RoleColumn> {
-  private collector: NumberCollector | TextCollector | LongTextCollector | undefined;
+  private collector: Collector | undefined;
 
   constructor(
     private readonly origin: ColumnInfo,
     private readonly type: ColumnType,
   ) {
     if (type === "numbers") this.collector = new NumberCollector(origin, { flagsAndGaps: true });
-    else this.collector = type === "categories" ? new TextCollector(origin) : new LongTextCollector(origin);
+    else this.collector = type === "categories" ? new TextCollector(origin) : collectLongText(origin);
   }
 
   addCells(cells: CellRanges, length: number): void {

@@ -2,11 +2,11 @@ import { type Cell, InputError, messageOf, type TaskRole, type TaskSettings } fr
 import { withRoom } from "../bytes/grow.js";
 import type { Collector, ColumnInfo, RoleColumn } from "../columns/column.js";
 import { opensLiteral } from "../columns/literal.js";
+import { createPacker, type Packer } from "../columns/pack.js";
 import { type CellRanges, cellText } from "../formats/source.js";
 import { isMissing } from "../formats/words.js";
 import { errorAt } from "../place.js";
 import { isList, isProse, readText, toCell } from "./cells.js";
-import { createPacker, type Packer } from "./pack.js";
 
 export const MISSING_PREDICTION =
   "the prediction is missing. Predict every row, or count such rows as misses with `missing-prediction: wrong`.";

@@ -2,8 +2,8 @@
 import { type Cell, type Column, InputError, quote, type Shape } from "@predgate/core";
 import { numberOf } from "../bytes/decimal.js";
 import { withRoom } from "../bytes/grow.js";
-import { asText } from "../columns/column.js";
 import { describeLimit, LIMITS } from "../limits.js";
+import { asText } from "./column.js";
 
 export interface Packer {
   /** Adds a cell, or throws if it does not fit the shape. `null` is an empty cell: NaN, "" or a list with no items. */
