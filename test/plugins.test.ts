@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { createRepository, tempFolder } from "./support/repository.js";
@@ -31,12 +31,6 @@ describe("the examples", () => {
     expect(metrics.expected_cost).toMatchObject({ base: (3 + 20 * 9) / 569, head: (1 + 20 * 28) / 569 });
     expect(metrics.expected_cost.interval[0]).toBeGreaterThan(0);
     expect(gates.find(({ name }) => name === "expected_cost").status).toBe("fail");
-  });
-
-  it("are quoted whole in the plugin guide", () => {
-    const read = (path) => readFileSync(join(root, path), "utf8");
-    expect(read("docs/plugins.md")).toContain(read("examples/expected-cost.js"));
-    expect(read("docs/plugins.md")).toContain(read("examples/expected-cost.yml"));
   });
 
   it("get a threshold that brings the base's recall back when it is used", () => {

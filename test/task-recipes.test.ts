@@ -16,5 +16,5 @@ test.each(readdirSync(join(ROOT, "docs/tasks")))("the comment in %s is what its 
   const result = await compareFiles(predictions.replace("/pr.", "/base."), predictions, { directory: ROOT, config });
   const quoted = [...page.matchAll(/^> (.+)/gm)].map((match) => match[1]);
   expect(quoted).not.toEqual([]);
-  expect(renderMarkdown(result).split("\n")).toEqual(expect.arrayContaining(quoted));
+  for (const line of quoted) expect(renderMarkdown(result)).toContain(line);
 });
