@@ -6,7 +6,7 @@ import { type OfferedColumns, readMore } from "./meaning/more.js";
 import { openSources } from "./meaning/rows.js";
 import { offerHashes } from "./meaning/unread.js";
 import type { RowOptions } from "./options.js";
-import { describeRoles } from "./tasks/open.js";
+import { openTaskSources } from "./tasks/open.js";
 
 export type PortableColumns = Omit<OfferedColumns, "read" | "hashed">;
 
@@ -20,8 +20,10 @@ export function unpackColumns(
   task: TaskDefinition | null,
   options: RowOptions,
 ): MoreColumns {
-  const open = async (): ReturnType<typeof openSources> =>
-    held ? [openHeld(held)] : openSources(file, options, task ? describeRoles(task) : {});
+  async function open(): ReturnType<typeof openSources> {
+    if (held) return [openHeld(held)];
+    return task ? openTaskSources(file, task, options) : openSources(file, options);
+  }
   return {
     ...names,
     hashed: offerHashes(hashedFiles, rowsInFiles, async (at) => (await open())[at]!, options),

@@ -9,7 +9,7 @@ import type { FileRef, RowOptions } from "./options.js";
 export { infinityIn, isBlank, isMissing, looseName } from "./formats/words.js";
 export { lacksRole } from "./meaning/outcome-columns.js";
 export { missesAreNear } from "./meaning/possible-tasks.js";
-export { lacksColumn, looksLikeId } from "./meaning/roles.js";
+export { looksLikeId } from "./meaning/roles.js";
 export type { Gap, RowOptions } from "./options.js";
 
 /** A file of classes or values that has been read, and can be read in other ways. */

@@ -44,26 +44,15 @@ export async function attempt<T>(path: string, name: string, operation: () => Pr
   }
 }
 
-/** All the bytes in one buffer. */
-export async function gather(chunks: AsyncIterable<Buffer>, file: string): Promise<Buffer> {
+/** All the bytes in one buffer, or the first `enough` and a few more. */
+export async function gather(chunks: AsyncIterable<Buffer>, file: string, enough = Infinity): Promise<Buffer> {
   const pieces: Buffer[] = [];
   let size = 0;
   for await (const chunk of chunks) {
     size += chunk.length;
     if (size > LIMITS.bytesAtOnce) throw pastLimit("bytesAtOnce", { file });
     pieces.push(chunk);
-  }
-  return Buffer.concat(pieces);
-}
-
-/** The first `size` bytes or a few more, or all if there are fewer. */
-async function readAtLeast(chunks: AsyncIterable<Buffer>, size: number): Promise<Buffer> {
-  const pieces: Buffer[] = [];
-  let read = 0;
-  for await (const chunk of chunks) {
-    pieces.push(chunk);
-    read += chunk.length;
-    if (read >= size) break;
+    if (size >= enough) break;
   }
   return Buffer.concat(pieces);
 }
@@ -86,7 +75,7 @@ export function openContent(path: string, name: string, budget?: Budget): Promis
     }
   }
   async function describe(read: () => AsyncIterable<Buffer>, size: number): Promise<Content> {
-    const head = await readAtLeast(read(), CHUNK);
+    const head = await gather(read(), name, CHUNK);
     const isWhole = head.length < CHUNK;
     return { name, head, isWhole, size, chunks: () => checked(isWhole ? cutIntoChunks(head) : read(), budget) };
   }

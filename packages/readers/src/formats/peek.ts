@@ -3,13 +3,6 @@ import type { FileRef } from "../options.js";
 import { openSource } from "./open.js";
 import { cellText, isCellRanges, type RoleOf } from "./source.js";
 
-const OPENING_BYTES = 2 ** 16;
-
-/** The first 64 KiB of some bytes as text, without a byte order mark or a character that the end cuts in two. */
-export function decodeOpening(head: Uint8Array): string {
-  return new TextDecoder().decode(head.subarray(0, OPENING_BYTES), { stream: true });
-}
-
 /** The first rows. Cells of delimited text are strings, and those of other formats are as the format types them. */
 export async function peekRows(
   file: FileRef,

@@ -4,7 +4,7 @@ import { withRoom } from "../bytes/grow.js";
 import { asText, type Collector, type ColumnInfo, type NumberColumn } from "../columns/column.js";
 import { finiteNumbers, NumberCollector } from "../columns/numbers.js";
 import { type CellRanges, cellText } from "../formats/source.js";
-import { isMissing } from "../formats/words.js";
+import { isBlank } from "../formats/words.js";
 import type { MeasureColumn } from "../options.js";
 import { errorAt } from "../place.js";
 
@@ -70,7 +70,7 @@ export class MeasureCollector implements Collector<NumberColumn> {
     if (exact !== undefined) return exact;
     const word = canonicalLabel(cell);
     const value = this.words.get(word) ?? this.words.get(word.toLowerCase());
-    return value ?? (isMissing(word) && !/inf/i.test(word) ? BLANK : Number.NaN);
+    return value ?? (isBlank(word) ? BLANK : Number.NaN);
   }
 }
 

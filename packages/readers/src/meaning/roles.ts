@@ -118,11 +118,6 @@ export function noSuchColumn(source: RowSource, name: string, setting: string): 
   return Object.assign(errorAt({ file: source.name }, message), { lacksColumn: true });
 }
 
-/** Whether an error says that a file has no column of the name that a setting gives. */
-export function lacksColumn(error: unknown): boolean {
-  return error instanceof Error && "lacksColumn" in error;
-}
-
 /** The columns, not yet taken, that have one of the role's usual names. */
 export function usualCandidates(source: RowSource, role: Role, taken: Set<number>): number[] {
   return indexesWhere(source, (name, index) => !taken.has(index) && detectedRole(name) === role);

@@ -15,20 +15,11 @@ import { combineIds, refuseEmptyId, refuseRepeatedId } from "./ids.js";
 import { joinTruth } from "./join.js";
 import { settleMeasure } from "./measures.js";
 import { offerMore } from "./more.js";
-import { type Plan, type Plans, planColumns } from "./plan.js";
+import type { Plan, Plans } from "./plan.js";
 import { gatherRepeats } from "./repeats.js";
 import { columnsFound, listColumnNames, looksLikeId, roleFinder } from "./roles.js";
 import { refuseSecondHeader, refuseSummary, refuseUnits } from "./stray-rows.js";
 import { listInputs } from "./unread.js";
-
-/** What a task adds to the reading of a file. */
-export interface OwnColumns {
-  roleOf?: RoleOf;
-  /** Dotted paths that its roles go by. */
-  names?: string[];
-  /** Fills `cells` in the plans, once the shared columns have their roles. */
-  claim(main: Plan, truth?: Plan): Promise<void>;
-}
 
 type SharedColumns = Omit<TaskPredictions, "kind" | "task" | "cells" | "missing" | "columns" | "findings">;
 
@@ -39,10 +30,12 @@ export interface Rows {
   plans: Plans;
 }
 
+/** `roleOf` and `names` are a task's: how it tells its columns, and the dotted paths that they go by. */
 export async function openSources(
   file: OpenedFile,
   options: ReadOptions,
-  { roleOf, names = [] }: Partial<OwnColumns> = {},
+  roleOf?: RoleOf,
+  names: string[] = [],
 ): Promise<[main: RowSource, truth?: RowSource]> {
   const findRole = roleFinder(options, roleOf);
   const opening = { records: options.records, names: [...listColumnNames(options), ...names] };
@@ -154,12 +147,4 @@ export async function readRows(plans: Plans, options: RowOptions): Promise<Rows>
     more: offerMore(plans, frame, options),
     plans,
   };
-}
-
-/** Reads one side of a task that chooses its own columns. */
-export async function openRows(file: OpenedFile, options: RowOptions, own: OwnColumns): Promise<Rows> {
-  const plans = planColumns(await openSources(file, options, own), options);
-  await own.claim(...plans);
-  // A task that takes `ignore-label` applies it within its cells.
-  return readRows(plans, { ...options, ignoreLabel: undefined });
 }

@@ -3,7 +3,8 @@ import { type MoreColumns, taskRows } from "@predgate/core/internal";
 import type { RoleColumn } from "../columns/column.js";
 import { openFile } from "../formats/open.js";
 import { missingFinding } from "../meaning/missing-predictions.js";
-import { type OwnColumns, openRows, type Rows } from "../meaning/rows.js";
+import { planColumns } from "../meaning/plan.js";
+import { openSources, type Rows, readRows } from "../meaning/rows.js";
 import type { FileRef, RowOptions } from "../options.js";
 import { errorAt } from "../place.js";
 import { claimColumns, ownRoleFinder } from "./claim.js";
@@ -12,29 +13,27 @@ import { gatherRows } from "./gather.js";
 import type { RoleSettings } from "./role-collector.js";
 import { joinWide, releaseWide } from "./wide.js";
 
-/** A file's rows, before the task has arranged them. */
-interface ReadRows {
-  common: Omit<TaskPredictions, "kind" | "task" | "cells" | "missing">;
-  roles: Map<string, RoleColumn>;
-  more: MoreColumns;
-}
-
-/** What tells a task's columns, so that its files can be opened. */
-export function describeRoles(
+/** Opens a task's files as tables. */
+export function openTaskSources(
+  file: FileRef,
   task: TaskDefinition,
-  settings: TaskSettings = { options: {} },
-): Pick<OwnColumns, "roleOf" | "names"> {
-  return {
-    roleOf: ownRoleFinder(task, settings),
-    names: Object.values(task.roles).flatMap(({ names = [] }) => names.filter((name) => name.includes("."))),
-  };
+  options: RowOptions,
+  settings?: TaskSettings,
+): ReturnType<typeof openSources> {
+  const paths = Object.values(task.roles).flatMap(({ names = [] }) => names.filter((name) => name.includes(".")));
+  return openSources(file, options, ownRoleFinder(task, settings), paths);
 }
 
-function openTable(file: FileRef, task: TaskDefinition, options: RowOptions, reading: RoleSettings): Promise<Rows> {
-  return openRows(file, options, {
-    ...describeRoles(task, reading.settings),
-    claim: (main, truth) => claimColumns(task, [main, truth], options, reading),
-  });
+async function openTable(
+  file: FileRef,
+  task: TaskDefinition,
+  options: RowOptions,
+  reading: RoleSettings,
+): Promise<Rows> {
+  const plans = planColumns(await openTaskSources(file, task, options, reading.settings), options);
+  await claimColumns(task, plans, options, reading);
+  // A task that takes `ignore-label` applies it within its cells.
+  return readRows(plans, { ...options, ignoreLabel: undefined });
 }
 
 async function openAnyLayout(
@@ -51,22 +50,20 @@ async function openAnyLayout(
   );
 }
 
-async function readRows(
-  file: FileRef,
+/** The column of each role. It adds their names to `common.columns`. */
+function settleRoles(
+  { frame, common, more, plans }: Rows,
   task: TaskDefinition,
-  options: RowOptions,
-  reading: RoleSettings,
-): Promise<ReadRows> {
-  const { frame, common, more, plans } = await openAnyLayout(file, task, options, reading);
-  const roles = joinWide(frame.cells, task.roles, reading.missingIsWrong);
+  missingIsWrong: boolean,
+): Map<string, RoleColumn> {
+  const roles = joinWide(frame.cells, task.roles, missingIsWrong);
   for (const plan of plans) if (plan) releaseWide(plan, roles);
-  const columns = { ...common.columns };
   for (const [role, column] of frame.cells) {
     if (column.kind !== "cells") continue;
     roles.set(role, column);
-    if (!("held" in more)) columns[role] = column.name;
+    if (!("held" in more)) common.columns[role] = column.name;
   }
-  return { common: { ...common, columns }, roles, more };
+  return roles;
 }
 
 /** 1 for each row that is missing from any role. */
@@ -85,7 +82,8 @@ function countRows(column: Column): number | undefined {
 
 function arrangeCells(
   task: TaskDefinition,
-  { common: { source, length }, roles }: ReadRows,
+  { source, length }: Rows["common"],
+  roles: Map<string, RoleColumn>,
   missing: Uint8Array | undefined,
   settings: TaskSettings,
 ): Record<string, Column> {
@@ -113,10 +111,12 @@ export async function openTaskPredictions(
   options: RowOptions = {},
 ): Promise<{ predictions: TaskPredictions; more: MoreColumns }> {
   const settings = { ...given, threshold: given.threshold ?? task.threshold };
-  const rows = await readRows(file, task, options, { settings, missingIsWrong: options.missingPrediction === "wrong" });
-  const missing = mergeMissing(rows.roles);
-  const cells = await inFile(rows.common.source, () => arrangeCells(task, rows, missing, settings));
-  const { source, counts, findings = [] } = rows.common;
+  const missingIsWrong = options.missingPrediction === "wrong";
+  const rows = await openAnyLayout(file, task, options, { settings, missingIsWrong });
+  const { source, counts, findings } = rows.common;
+  const roles = settleRoles(rows, task, missingIsWrong);
+  const missing = mergeMissing(roles);
+  const cells = await inFile(source, () => arrangeCells(task, rows.common, roles, missing, settings));
   const misses = missing?.reduce((sum, flag, row) => sum + flag * (counts?.[row] ?? 1), 0);
   if (misses) findings.push(missingFinding(misses, source));
   return { predictions: { ...rows.common, kind: "task", task: task.id, cells, missing, findings }, more: rows.more };

@@ -5,7 +5,7 @@ import type { TaskFile } from "@predgate/core";
 import { attempt, type Content, openContent } from "../bytes/file.js";
 import { CR, countLines, LF, markLength, requireUtf8 } from "../bytes/text.js";
 import { isBinary } from "../formats/open.js";
-import { decodeOpening } from "../formats/peek.js";
+
 import { LIMITS, pastLimit } from "../limits.js";
 import type { ReadOptions } from "../options.js";
 import { errorAt } from "../place.js";
@@ -49,10 +49,10 @@ async function* readBlocks({ name: file, head, chunks }: Content): AsyncGenerato
 const asText = (content?: Content): Content | undefined =>
   content && !isBinary(content) ? withLineFeeds(content) : undefined;
 
-/** The start of a text file. Parquet, NumPy and a folder have none. */
+/** The first 64 KiB of a text file, less a character that the end cuts in two. Parquet, NumPy and a folder have none. */
 export function readOpening(content: Content | undefined): string {
   const text = asText(content);
-  return text ? decodeOpening(text.head) : "";
+  return text ? new TextDecoder().decode(text.head.subarray(0, 2 ** 16), { stream: true }) : "";
 }
 
 /** A file, or a folder, which has no `content`. */
