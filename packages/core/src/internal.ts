@@ -27,5 +27,6 @@ export { allPositions, groupRows, nameRow, type Rows, rowsWhere } from "./rows/r
 export type { HashedColumn, HashedColumns, MoreColumns } from "./rows/side.js";
 export { taskRows } from "./rows/task-rows.js";
 export { digestSide, holdSameRows } from "./same-side.js";
+export { descendingOrder, knownOrders, type ScoreOrder } from "./tasks/classes/order.js";
 export { refuseUndirectedCost } from "./tasks/measures/gauge.js";
 export { trusted } from "./trusted.js";

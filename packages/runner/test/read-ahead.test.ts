@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { knownOrders } from "@predgate/core/internal";
 import multilabel from "@predgate/plugin-multilabel";
 import spans from "@predgate/plugin-spans";
 import { buildSync } from "esbuild";
@@ -82,6 +83,12 @@ describe.skipIf(availableParallelism() < 2)("a side that a worker reads ahead", 
     });
     const { predictions } = await sent.opened.reread({ predictionColumn: "other" });
     expect([predictions.columns.prediction, sent.threshold, progress.at(-1)]).toEqual(["other", 0.3, 40]);
+  });
+
+  test("comes with its scores sorted", async () => {
+    const source = sourceOf(table({ ...CLASSES, score: (row) => ((7 * row) % 40) / 40 }));
+    const { values } = (await readBothWays(source, source)).sent.predictions.scores.columns[0];
+    expect(Array.from(knownOrders.get(values).order, (row) => values[row])).toEqual([...values].sort((a, b) => b - a));
   });
 
   test("brings its unread columns where they are likely to be wanted, and still reads any other", async () => {

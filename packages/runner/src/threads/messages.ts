@@ -1,5 +1,6 @@
 // What passes between the main thread and a worker that reads one side.
 import type { Column, Predictions, TaskPredictions } from "@predgate/core";
+import type { ScoreOrder } from "@predgate/core/internal";
 import type { PortableColumns } from "@predgate/readers/internal";
 import type { Source } from "../sides.js";
 
@@ -15,6 +16,14 @@ export interface SentSide {
   more: PortableColumns;
   /** Whether a single score was read as the probability of the predicted class. */
   isConfidence: boolean;
+  /** The order of `scoresToSort`. */
+  order?: ScoreOrder;
+}
+
+/** A lone column of scores that will be ranked whole. Each thread sorts its own side's, so that both sort at once. */
+export function scoresToSort(file: Predictions | TaskPredictions): Float64Array | undefined {
+  if (file.kind !== "classes" || file.splits || file.runs) return undefined;
+  return file.scores?.columns.length === 1 ? file.scores.columns[0]!.values : undefined;
 }
 
 export interface Message {

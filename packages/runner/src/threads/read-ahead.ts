@@ -4,11 +4,11 @@ import { existsSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import type { Worker } from "node:worker_threads";
 import type { Predictions, TaskDefinition, TaskPredictions } from "@predgate/core";
-import { listDescribing, type MoreColumns } from "@predgate/core/internal";
+import { descendingOrder, knownOrders, listDescribing, type MoreColumns } from "@predgate/core/internal";
 import { openPredictions, unpackColumns } from "@predgate/readers/internal";
 import { type AnySide, optionsFor, type Source, toSide } from "../sides.js";
 import type { NamedFile, Workspace } from "../workspace.js";
-import type { Job, Message, SentSide } from "./messages.js";
+import { type Job, type Message, type SentSide, scoresToSort } from "./messages.js";
 
 /** For a smaller file, starting a worker and warming it up costs more than it saves. */
 const LEAST_BYTES = 8 * 2 ** 20;
@@ -105,12 +105,15 @@ export async function readAhead(
   return {
     async take(base, task) {
       isAwaited = true;
+      const scores = scoresToSort(base.predictions);
+      if (scores) knownOrders.set(scores, descendingOrder(scores));
       const sent = await side;
       const wanted = describeReading(base.predictions, base.opened?.ambiguousScore?.isConfidence);
       if (!sent || describeReading(sent.predictions, sent.isConfidence) !== wanted) {
         stop();
         return undefined;
       }
+      if (sent.order) knownOrders.set(scoresToSort(sent.predictions)!, sent.order);
       onProgress?.({ name: source.predictions.name, rows: sent.predictions.length });
       // Columns that nobody asks for must not keep the process alive.
       worker.unref();

@@ -1,13 +1,13 @@
 // Reads one side and sends it to the main thread. If anything here throws, the main thread reads the side itself.
 import { parentPort, workerData } from "node:worker_threads";
 import type { Plugin } from "@predgate/core";
-import { listDescribing } from "@predgate/core/internal";
+import { descendingOrder, listDescribing } from "@predgate/core/internal";
 import { packColumns } from "@predgate/readers/internal";
 import { packageOfTask, SHIPPED, SHIPPED_TASKS } from "../plugins/shipped.js";
 import { findTask } from "../plugins/task.js";
 import type { Settings } from "../settings/schema.js";
 import { readSide } from "../sides.js";
-import { type Job, listBuffers, type Message } from "./messages.js";
+import { type Job, listBuffers, type Message, scoresToSort } from "./messages.js";
 
 /** Unread columns are read on a guess, so only up to this many cells. */
 const MOST_CELLS = 5e6;
@@ -30,8 +30,10 @@ async function work({ source, readsUnread }: Job): Promise<void> {
   const { predictions, more, opened } = await readSide(source, workspace, task);
   if (opened?.scoreGap) throw opened.scoreGap;
   const isConfidence = opened?.ambiguousScore?.isConfidence ?? false;
+  const scores = scoresToSort(predictions);
+  const order = scores && descendingOrder(scores);
   // The rows of the files are copied, not moved, since reading more columns needs them here too.
-  send({ side: { predictions, more: packColumns(more!), isConfidence } }, predictions);
+  send({ side: { predictions, more: packColumns(more!), isConfidence, order } }, [predictions, order]);
 
   const unread = listDescribing(more!);
   if (readsUnread && unread.length * predictions.length <= MOST_CELLS) send({ unread: await more!.read(unread) });

@@ -43,11 +43,18 @@ function gather(from: Uint32Array, order: Int32Array, to: Uint32Array): void {
   for (let rank = 0; rank < order.length; rank++) to[rank] = from[order[rank]!]!;
 }
 
-/**
- * The rows from the highest score to the lowest, and `ends[i] = 1` where the next score differs from the one at `i`.
- * A radix sort on each number's high word, then on the low word among ties: several times faster than a comparator.
- */
-export function descendingOrder(scores: Float64Array): { order: Int32Array; ends: Uint8Array } {
+/** The rows from the highest score to the lowest, and `ends[i] = 1` where the next score differs from the one at `i`. */
+export interface ScoreOrder {
+  order: Int32Array;
+  ends: Uint8Array;
+}
+
+/** Orders that were found ahead of need, perhaps on another thread. */
+export const knownOrders = new WeakMap<Float64Array, ScoreOrder>();
+
+/** A radix sort on each number's high word, then on the low word among ties: several times faster than a comparator. */
+export function descendingOrder(scores: Float64Array): ScoreOrder {
+  if (knownOrders.has(scores)) return knownOrders.get(scores)!;
   const order = allPositions(scores.length);
   const ends = new Uint8Array(scores.length).fill(1, -1);
   const [keys, low] = splitIntoKeys(scores);
