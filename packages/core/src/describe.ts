@@ -26,7 +26,7 @@ import { runsInSplit } from "./pairing/runs.js";
 import { pairingFindings } from "./pairing/test-set.js";
 import type { DiagnoseContext, Plugin } from "./plugin.js";
 import { type Prepared, prepare } from "./prepare.js";
-import { type Assumed, type Evaluation, emptyEvaluation } from "./result.js";
+import { type Assumed, type Evaluation, emptyEvaluation, type Gate } from "./result.js";
 import type { AnySide } from "./rows/side.js";
 import { refuseUndirectedCost } from "./tasks/measures/gauge.js";
 import { judgeTestSet } from "./test-set-gate.js";
@@ -42,6 +42,8 @@ export interface EvaluationOptions extends Rules {
   show?: string[];
   /** Whether plugins may search the unread columns, or which ones. Default false. */
   explore?: boolean | string[];
+  /** Gates that were judged elsewhere, and that the listed rows may follow. */
+  leads?: Gate[];
 }
 
 function listAssumptions({ base, head, pairing, whole }: Prepared, { noise = "none" }: Rules): Assumed {
@@ -156,7 +158,7 @@ async function assemble(prepared: Prepared, options: EvaluationOptions): Promise
   };
   const measured = task.gauges.filter(({ id }) => Object.hasOwn(evaluation.metrics, id));
   if (pairing && changesTestSet(asSaved.pairing!)) evaluation.newTestSet = measureWhole(whole, measured);
-  const lead = findLead(compared, evaluation.gates, ungated?.doubted);
+  const lead = findLead(compared, [...evaluation.gates, ...(options.leads ?? [])], ungated?.doubted);
   // Where the headline is about another split, so are the rows.
   const [, listed = compared] = [...(heldOut?.scopes ?? [])].find(([name]) => lead?.slice === `split=${name}`) ?? [];
   Object.assign(evaluation, await listRows({ ...prepared, compared: listed }, lead, options));

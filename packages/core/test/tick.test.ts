@@ -77,6 +77,22 @@ test.each([
   expect([findingOf(evaluation, "rows-added").data.metrics.recall, doubts(evaluation)]).toEqual([found / 50, expected]);
 });
 
+test.each([
+  [3, 0],
+  [60, 1],
+])(
+  "100 new negative rows, %d of them wrong, are judged by their errors and not by their F1 of 0",
+  async (wrong, count) => {
+    const [base] = columnsOf(flipping(0));
+    const more = {
+      ids: [...base.ids, ...range(100)],
+      truth: [...base.truth, ...range(100).map(() => 0)],
+      predicted: [...base.predicted, ...range(100).map((row) => Number(row < wrong))],
+    };
+    expect(doubts(await compare(side(base), side(more)))).toHaveLength(count);
+  },
+);
+
 test("a PR that keeps only its best run", async () => {
   const hits = (count) => range(10).map((row) => Number(row < count));
   const base = {

@@ -43,3 +43,25 @@ test.each([
   repository.commit({ "p.csv": csv(14) });
   expect(statuses(await run()).baseline).toBe("fail");
 });
+
+test("under a tracked baseline, a merged entry does not cover a later PR's damage to one slice", async () => {
+  const rows = (isWrong) => {
+    const lines = Array.from({ length: 600 }, (_, row) => [row, row % 2, (row + isWrong(row)) % 2, `z${row % 3}`]);
+    return `id,label,prediction,zone\n${lines.join("\n")}\n`;
+  };
+  const settings = config("baseline: bar.csv, slice: zone");
+  const sound = rows((row) => row < 60);
+  const { propose, accept, merge } = project({ "p.csv": sound, "bar.csv": sound, "predgate.yml": settings });
+  await accept(await propose({ "p.csv": rows((row) => row < 180) }), settings);
+  await merge();
+  expect((await propose({ "p.csv": rows((row) => row < 174) })).verdict).toBe("pass");
+  const damaged = await propose({ "p.csv": rows((row) => row < 60 || (row < 360 && row % 3 === 0)) });
+  expect([damaged.verdict, statuses(damaged).damage]).toEqual(["fail", "fail"]);
+});
+
+test("a released entry with no values opens, and neither stops nor excuses a later PR", async () => {
+  const settings = `${config()}accept: [{ evaluation: spam, digest: v1-0123456789ab, reason: Old, worst: {} }]\n`;
+  const { propose } = project({ "p.csv": csv(15), "predgate.yml": settings });
+  expect((await propose({ "p.csv": csv(16) })).verdict).toBe("pass");
+  expect((await propose({ "p.csv": csv(14) })).verdict).toBe("fail");
+});

@@ -235,3 +235,42 @@ test("a reference file expires once the truth has none of its ids, and a tag wit
   const gate = gateOf(await story.propose({ "p.csv": scored.replace("0.97", "0.1") }), "recall@reference");
   expect(gate).toMatchObject({ status: "fail", base: 0.35, head: 0.3 });
 });
+
+test("a PR that only replaces a reference that is gone needs no entry", async () => {
+  const { propose } = drifted(16, "reference: v0");
+  const mended = { "predgate.yml": config("reference: v1") };
+  expect((await propose(mended)).verdict).toBe("pass");
+  expect(statuses(await propose({ ...mended, "p.csv": csv(17) })).reference).toBe("fail");
+});
+
+test.each([
+  ["ref.csv", false],
+  ["v1", true],
+])("a new threshold would move the reference %s with it, unless that has its own", async (reference, keepsTick) => {
+  const scores = csv(0, "id,label,score");
+  const at = (threshold) => ({
+    "predgate.yml": config(`tolerance: 0.2, reference: ${reference}, threshold: ${threshold}`),
+  });
+  const { repository, propose } = project({ "p.csv": scores, "ref.csv": scores, ...at(0.5) });
+  repository.git("tag", "v1");
+  const result = await propose(at(0.55));
+  expect([hasTick(result), findingOf(result, "breaks-later-prs") === undefined]).toEqual([keepsTick, keepsTick]);
+});
+
+test("an accepted drift outlasts a new name for its evaluation", async () => {
+  const { propose, accept, merge, repository } = drifted(16);
+  await accept(await propose({ "p.csv": csv(15) }), config(RULES));
+  await merge();
+  repository.commit({ "predgate.yml": repository.git("show", "HEAD:predgate.yml").replace("spam:", "junk:") });
+  expect(gateOf(await propose({ "p.csv": csv(14) }), "recall@reference")).toMatchObject({ base: 0.75, status: "warn" });
+});
+
+test("where only the reference fails, the listed rows follow that failure", async () => {
+  const scores = (judge, cost) => table({ id: (row) => row, judge: (row) => judge - row / 100, cost: () => cost });
+  const rules = "measures: { judge: {}, cost: { better: lower } }, tolerance: 10%, reference: v1";
+  const { repository, propose } = project({ "p.csv": scores(0.9, 2), "predgate.yml": config(rules) });
+  repository.git("tag", "v1");
+  repository.commit({ "p.csv": scores(0.84, 2) });
+  const result = await propose({ "p.csv": scores(0.82, 2.18) });
+  expect([statuses(result)["judge@reference"], result.evaluations[0].rowsFollow.metric]).toEqual(["fail", "judge"]);
+});

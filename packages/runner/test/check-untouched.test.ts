@@ -48,10 +48,17 @@ test("a file that was merged unreadable stops only the PRs that change it, and a
 });
 
 describe("under a baseline that main misses", () => {
-  const plugin = "export default { name: 'own', diagnose: () => [] }";
+  const plugin = "import './lib/a.mjs'; export default { name: 'own', diagnose: () => [] }";
   const settings = config("baseline: bar.csv, sources: [model.py], plugins: { ./own.mjs: {} }");
   const zone = { zone: (row) => row % 2 };
-  const files = { "p.csv": rows(15, zone), "bar.csv": rows(19, zone), "own.mjs": plugin, "predgate.yml": settings };
+  const helpers = { "lib/a.mjs": "import './b.mjs'", "lib/b.mjs": "" };
+  const files = {
+    ...helpers,
+    "p.csv": rows(15, zone),
+    "bar.csv": rows(19, zone),
+    "own.mjs": plugin,
+    "predgate.yml": settings,
+  };
   const [header, ...lines] = files["p.csv"].trim().split("\n");
   const entry = "evaluation: spam\ndigest: v1-00\nreason: Meant\n";
 
@@ -61,6 +68,8 @@ describe("under a baseline that main misses", () => {
     ["changes a column that is not read", { "p.csv": rows(15, { zone: (row) => row % 3 }) }, false],
     ["changes the baseline", { "bar.csv": rows(15, zone) }, false],
     ["changes a local plugin", { "own.mjs": `${plugin};` }, false],
+    ["changes a file that the plugin imports", { "lib/b.mjs": ";" }, false],
+    ["adds a script beside those", { "lib/c.mjs": ";" }, true],
     ["changes a setting", { "predgate.yml": settings.replace("model.py", "other.py") }, false],
     ["adds an entry", { ".predgate/accept/a.yml": entry }, false],
     ["adds another model's entry", { ".predgate/accept/a.yml": entry.replace("spam", "ham") }, true],
@@ -74,9 +83,12 @@ describe("under a baseline that main misses", () => {
     expect([result.verdict, isUntouched(result), hasTick(result)]).toEqual(["pass", true, false]);
   });
 
-  test("a workflow that names other predictions has touched the model", async () => {
-    const workflow = (file) => ({
-      ".github/workflows/gate.yml": `with:\n  predictions: ${file}\n  baseline: bar.csv\n`,
+  test.each([
+    ["in an input", (file) => `with:\n  predictions: ${file}\n`],
+    ["in a matrix", (file) => `matrix:\n  file: [${file}]\nwith:\n  predictions: \${{ matrix.file }}\n`],
+  ])("a workflow that names other predictions %s has touched the model", async (_, naming) => {
+    const workflow = (file, action = "v1") => ({
+      ".github/workflows/gate.yml": `uses: actions/checkout@${action}\n${naming(file)}  baseline: bar.csv\n`,
     });
     const { propose } = project({
       "good.csv": csv(19),
@@ -86,6 +98,8 @@ describe("under a baseline that main misses", () => {
     });
     const overrides = { predictions: "bad.csv", baseline: "bar.csv" };
     expect((await propose(workflow("bad.csv"), { overrides })).verdict).toBe("fail");
+    const bumped = await propose(workflow("good.csv", "v2"), { overrides: { ...overrides, predictions: "good.csv" } });
+    expect(isUntouched(bumped)).toBe(true);
   });
 });
 
@@ -94,6 +108,16 @@ test("a PR that only mends a rule passes, and one that also gets worse does not"
   const mended = { "predgate.yml": config("tolerance: 50%") };
   expect((await propose(mended)).verdict).toBe("pass");
   expect(statuses(await propose({ ...mended, "p.csv": csv(14) })).baseline).toBe("fail");
+});
+
+test.each([
+  ["a cost with no direction", "measures: { latency: {} }"],
+  ["a reference's tolerance over 1", "reference: main, reference-tolerance: 10"],
+])("a PR cannot add %s, and one that mends it passes", async (_, rule) => {
+  const [sound, faulty] = [config("reference: main"), config(rule)].map((text) => ({ "predgate.yml": text }));
+  const predictions = { "p.csv": rows(15, { latency: (row) => row }) };
+  expect((await project({ ...predictions, ...sound }).propose(faulty)).verdict).toBe("error");
+  expect((await project({ ...predictions, ...faulty }).propose(sound)).verdict).toBe("pass");
 });
 
 test("a PR is stopped if the next one could not be checked", async () => {

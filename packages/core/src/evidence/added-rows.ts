@@ -1,4 +1,5 @@
 import type { Finding } from "../finding.js";
+import { expandRule } from "../gates/expand.js";
 import type { Gauge } from "../measure/gauge.js";
 import { makeScope, measureChange, type Scope } from "../measure/scope.js";
 import type { Pairing } from "../pairing/pair.js";
@@ -9,11 +10,21 @@ import { asClause, type Drop, findClearDrops, isLarge, measureDrop } from "./cle
 const CHECK_NEW_ROWS =
   "Check the new rows' truth. If it is right, the model is weak on such rows: train on some like them";
 
+/** F1 and precision also move with the mix of classes, so new labelled rows must be wrong more often, in all or in a class. */
+function areMissedMoreOften(scope: Scope): boolean {
+  const [accuracy, recall] = ["accuracy", "recall"].map((id) => scope.task.gauges.find((gauge) => gauge.id === id));
+  if (!scope.task.hasSingleLabels || !accuracy || !recall) return true;
+  return [{ gauge: accuracy }, { gauge: recall, class: "*" }].some(
+    (rule) => findClearDrops(expandRule(rule, scope, scope)).length > 0,
+  );
+}
+
 /** The metrics with a clear gap in some run of the PR. The luck of the rows decides that, not the spread of runs. */
 function findGaps(added: Rows[], gauges: Gauge[], { task, head }: Scope): Gauge[] {
   const spots = added.flatMap((rows, run) => {
     const scope = makeScope(task, { base: [head[run]!], head: [rows], paired: false });
-    return gauges.map((gauge) => ({ scope, target: { gauge } }));
+    const judged = gauges.filter(({ countsClasses }) => !countsClasses || areMissedMoreOften(scope));
+    return judged.map((gauge) => ({ scope, target: { gauge } }));
   });
   return findClearDrops(spots).map(({ spot }) => spot.target.gauge);
 }

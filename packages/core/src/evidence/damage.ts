@@ -21,11 +21,11 @@ const SPREADS = 5;
 const MOST_LAG = 3;
 
 /** The metrics whose parts `damage` judges: the task's first gated one and each measure, unless they fail as a whole. */
-export function listDamageMetrics(judged: Judged[], { damage }: Rules): Gauge[] {
+export function listDamageMetrics(judged: Judged[], { damage, failuresLast }: Rules): Gauge[] {
   const overall = judged.filter(({ gate, rule }) => gate.name === gate.metric && rule.level === "fail");
   const first = overall.find(({ rule }) => !rule.gauge.rowLoss);
   const main = damage === "off" ? [] : overall.filter((each) => each === first || each.rule.gauge.rowLoss);
-  return main.filter(({ gate }) => gate.status !== "fail").map(({ rule }) => rule.gauge);
+  return main.filter(({ gate }) => failuresLast || gate.status !== "fail").map(({ rule }) => rule.gauge);
 }
 
 /** The harm to the rest of a part's family, and its spread between those parts, both on this part's scale. */

@@ -61,6 +61,8 @@ export interface Rules extends ClassSettings {
   sameTruthOnly?: boolean;
   /** What a part that is clearly worse than the rest does. Default `fail`. */
   damage?: "fail" | "warn" | "off";
+  /** Whether an accepted failure stands for later PRs. `damage` then judges beside it, or it would be off for them all. */
+  failuresLast?: boolean;
 }
 
 /** The amount that a tolerance allows. */

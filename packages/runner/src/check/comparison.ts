@@ -82,7 +82,8 @@ export async function compareWithBase(candidate: Candidate): Promise<Comparison 
   const baseline = await locateBase(candidate, terms);
   if (baseline.kind === "missing") return baseline;
 
-  const outcome = await judgeAgainst(candidate, baseline.source, terms.head).catch(blame("head"));
+  const run = { ...candidate.run, failuresLast: terms.base.baseline !== undefined && baseline.id !== null };
+  const outcome = await judgeAgainst({ ...candidate, run }, baseline.source, terms.head).catch(blame("head"));
   if (!("fault" in outcome)) return { ...outcome, kind: "compared", terms, baseline };
   const { fault, error } = outcome;
   if (fault === "head")

@@ -89,7 +89,10 @@ async function tryNextReference(candidate: Candidate, own: Version, now: Evaluat
   if (isKept(candidate, "reference") && (isNew || isReported || !(await changesSetUp(candidate, name)))) return [];
   try {
     const { reference, head } = await loadReference(await findNextReference(candidate), own);
-    const unguarded = await findUnguarded(reference, head, now.gates, lost);
+    const { context, match } = candidate;
+    const isSameFile = isKept(candidate, "reference") && !(await changesAnyOf(context, [name]));
+    const movesThreshold = isSameFile && !isDeepStrictEqual(match.base?.threshold, match.head?.threshold);
+    const unguarded = await findUnguarded(reference, head, now.gates, { lost, movesThreshold });
     return unguarded ? [describeBreak(candidate, "reference", unguarded)] : [];
   } catch (error) {
     if (!isInputError(error)) throw error;

@@ -5,7 +5,7 @@ import type { Judgement } from "@predgate/core/internal";
 import { isTracked, resolveCommit } from "../git/index.js";
 import { describeExpiry, judgeReference } from "../judge/reference.js";
 import { withOverrides } from "../settings/overrides.js";
-import { DESCRIBING, only } from "../settings/roles.js";
+import { DESCRIBING, LOOSENING, only } from "../settings/roles.js";
 import type { Settings } from "../settings/schema.js";
 import type { Source } from "../sides.js";
 import { loadReference } from "../versions/load.js";
@@ -54,7 +54,11 @@ export async function addReference(candidate: Candidate, comparison: Comparison)
   const name = terms.base.reference;
   if (name === undefined) return judgement;
   const { evaluation } = judgement;
-  const merged = candidate.configs.base.accept.filter((entry) => entry.evaluation === evaluation.name);
+  const { configs } = candidate;
+  // An entry names its reference by a digest, so it outlasts a new name for its evaluation.
+  const merged = configs.base.accept.filter(
+    (entry) => entry.evaluation === evaluation.name || !configs.head.evaluations.has(entry.evaluation),
+  );
   try {
     const found: { source: Source; findings: Finding[] } = (await namesFile(candidate, name))
       ? await fromNamedFile(candidate, terms.base, "reference")
@@ -68,7 +72,9 @@ export async function addReference(candidate: Candidate, comparison: Comparison)
       const expiry = evaluation.unchanged ? [] : [describeExpiry(name, error)];
       return { ...judgement, evaluation: { ...evaluation, findings: [...expiry, ...evaluation.findings] } };
     }
-    const advice = "Restore it, or change `reference` and accept this.";
+    // Such a PR has no bar to lower, and what it sets is tried as the next PR will find it.
+    if (evaluation.unchanged && terms.pending.some((key) => LOOSENING.includes(key))) return judgement;
+    const advice = "Restore it, mend the setting in a PR of its own, or accept this.";
     const reason = `The reference ${quote(name)} cannot be used. ${error.message} ${advice}`;
     const gate: Gate = { name: "reference", kind: "reference", metric: null, status: "fail", reference: name, reason };
     return { ...judgement, evaluation: { ...evaluation, gates: [...evaluation.gates, gate] } };

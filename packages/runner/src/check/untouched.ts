@@ -1,5 +1,6 @@
 // Main stays quiet: an evaluation that a PR leaves alone passes, whatever was merged before.
 import { readFile } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Evaluation, type Finding, type InputError, isInputError } from "@predgate/core";
 import { emptyEvaluation } from "@predgate/core/internal";
@@ -22,6 +23,15 @@ function listTexts(value: unknown): string[] {
   return Object.values(value).flatMap(listTexts);
 }
 
+/** Adds a script to `found`, and the files that it names by a relative path, such as its imports. */
+async function followImports(path: string, found: Set<string>): Promise<void> {
+  if (found.has(path)) return;
+  found.add(path);
+  const script = /\.[cm]?[jt]s$/.test(path) ? await readFile(path, "utf8").catch(() => "") : "";
+  for (const [name] of script.matchAll(/(?<=["'])\.\.?\/[^"'\n]*\.\w+(?=["'])/g))
+    await followImports(resolve(dirname(path), name), found);
+}
+
 async function listChangedWorkflows({ base }: Context): Promise<string[]> {
   return (await base!.changes()).filter((path) => /(^|\/)\.github\/.*\.ya?ml$/.test(path));
 }
@@ -34,7 +44,10 @@ async function changesInputs(context: Context): Promise<boolean> {
   for (const path of await listChangedWorkflows(context)) {
     const before = await readLines((await context.base!.copy(path))?.path);
     const after = await readLines(await locate(context, path).catch(() => ""));
-    if (after.some((line) => setsInput(line) && !before.includes(line))) return true;
+    // An expression, such as a matrix's, may take its value from any line but a comment or an action's version.
+    const isComputed = after.some((line) => setsInput(line) && line.includes("${{"));
+    const maySetInput = (line: string): boolean => (isComputed ? !/^(?:#|(?:- )?uses:|$)/.test(line) : setsInput(line));
+    if (after.some((line) => maySetInput(line) && !before.includes(line))) return true;
   }
   return false;
 }
@@ -47,7 +60,10 @@ async function keepsSetUp({ context, configs, match, source }: Candidate): Promi
   );
   const { baseline, reference, predictions, plugins = {} } = source.settings;
   const ownBase = holdsBothSides(source.settings) ? predictions : baseline;
-  const files = listTexts([ownBase, reference, Object.entries(plugins)]);
+  const ofPlugins = new Set<string>();
+  for (const name of listTexts(Object.entries(plugins)))
+    await followImports(resolve(context.directory, name), ofPlugins);
+  const files = [...listTexts([ownBase, reference]), ...ofPlugins];
   return isDeepStrictEqual(before, after) && !(await changesAnyOf(context, files)) && !(await changesInputs(context));
 }
 

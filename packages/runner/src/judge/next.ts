@@ -1,6 +1,14 @@
 // The next PR: the same plan, under this PR's rules, for one that changes nothing.
-import { type Gate, InputError, isInputError, quote, quoteList } from "@predgate/core";
-import { metricGatesOnly, parseSlice } from "@predgate/core/internal";
+import {
+  type EvaluationOptions,
+  formatNumber,
+  type Gate,
+  InputError,
+  isInputError,
+  quote,
+  quoteList,
+} from "@predgate/core";
+import { metricGatesOnly, parseSlice, refuseUndirectedCost } from "@predgate/core/internal";
 import type { Gap, Version } from "../versions/load.js";
 import { isGated, listTitles, plan } from "./plan.js";
 import { measureAgainst } from "./reference.js";
@@ -13,8 +21,15 @@ export async function tryRules(base: Version, head: Version): Promise<Gate[]> {
 
 /** A merge must not leave rules that stop every later PR, however little that PR changes. */
 export async function refuseStuckRules(own: Version, isNextBase: boolean): Promise<void> {
+  const under = (options: EvaluationOptions): Version => ({ ...own, rules: { ...own.rules, options } });
   const options = isNextBase ? own.rules.options : { ...own.rules.options, noise: undefined };
-  const gates = await tryRules(own, { ...own, rules: { ...own.rules, options } }).catch((error) => {
+  const tryAll = async (): Promise<Gate[]> => {
+    refuseUndirectedCost(options.measures);
+    const tolerance = own.rules.settings["reference-tolerance"];
+    if (typeof tolerance === "number") await tryRules(own, under({ ...options, tolerance }));
+    return tryRules(own, under(options));
+  };
+  const gates = await tryAll().catch((error) => {
     if (!isInputError(error)) throw error;
     throw new InputError(`Once this is merged, no PR could be checked. ${error.message}`, error);
   });
@@ -26,14 +41,14 @@ export async function refuseStuckRules(own: Version, isNextBase: boolean): Promi
 
 /**
  * What the next PR's reference would not guard, though this PR's does. It throws if it cannot be used at all.
- * `gates` are this check's, and `lost` the
- * columns of the base's rules that the PR's file lacks, perhaps because it gives them new names.
+ * `gates` are this check's, and `lost` the columns of the base's rules that the PR's file lacks, perhaps because it
+ * gives them new names. A reference with no config of its own is read at the PR's threshold, if that is new.
  */
 export async function findUnguarded(
   reference: Version,
   own: Version,
   gates: Gate[],
-  lost: Gap[],
+  { lost, movesThreshold }: { lost: Gap[]; movesThreshold: boolean },
 ): Promise<string | null> {
   const guarding = gates.filter(({ kind, base }) => kind === "reference" && typeof base === "number");
   const wasGuarded = ({ kind, name }: Gap): boolean =>
@@ -44,5 +59,12 @@ export async function findUnguarded(
   if (gaps.length > 0) return `would no longer guard ${listTitles(gaps)}. ${gaps[0]!.error.message}`;
   const unmeasured = next.gates.filter(({ base }) => base === null).map(({ name }) => `${name}@reference`);
   const gone = unmeasured.filter((name) => guarding.some((gate) => gate.name === name));
-  return gone.length > 0 ? `would have no value for ${quoteList(gone, 5)}.` : null;
+  if (gone.length > 0) return `would have no value for ${quoteList(gone, 5)}.`;
+  for (const { name, base, fromEntry } of movesThreshold ? guarding : []) {
+    const moved = next.gates.find((gate) => `${gate.name}@reference` === name)?.base;
+    if (fromEntry || typeof moved !== "number" || moved === base) continue;
+    const move = `from ${formatNumber(base!, moved - base!)} to ${formatNumber(moved, moved - base!)}`;
+    return `would be read at the new \`threshold\`, which moves ${quote(name)} ${move}. A git ref with a config keeps its own.`;
+  }
+  return null;
 }

@@ -1,6 +1,7 @@
 // The gates once more, against a fixed reference, so that small drops cannot add up.
 import {
   type AcceptEntry,
+  type Evaluation,
   type Finding,
   formatNumber,
   type Gate,
@@ -138,6 +139,15 @@ function describeCover(
   return findings;
 }
 
+/** Where only the reference fails, the rows that the PR changed are listed by that failure. */
+async function relistRows(evaluation: Evaluation, base: Version, head: Version, leads: Gate[]): Promise<Evaluation> {
+  if (!evaluation.rowsFollow || evaluation.gates.some(fails) || leads.length === 0) return evaluation;
+  const sides = await plan(base, head);
+  const relisted = (await judgeSides(sides.base, sides.head, { ...sides.options, leads })).evaluation;
+  const { rowsFollow, flips, changedRows, changedRowsOmitted, changedRowTotals } = relisted;
+  return { ...evaluation, rowsFollow, flips, changedRows, changedRowsOmitted, changedRowTotals };
+}
+
 /**
  * Adds gates such as `f1@reference`. `merged` are the evaluation's `accept` entries on the base. It throws an
  * `InputError` if the reference cannot be compared with the PR.
@@ -171,9 +181,10 @@ export async function judgeReference(
     ...evaluation.findings,
     ...describeCover(name, reference, measured.rows, evaluation.rows, !keepsRows),
   ];
+  const listed = await relistRows(evaluation, base, head, added.filter(fails));
   return {
     ...judgement,
-    evaluation: { ...evaluation, gates: [...evaluation.gates, ...added], findings },
+    evaluation: { ...listed, gates: [...evaluation.gates, ...added], findings },
     reference: added.some(fails) ? digest : undefined,
   };
 }
