@@ -165,7 +165,7 @@ describe("JSON", () => {
     [
       "an object as a label",
       '{"label":{"a":1},"prediction":1}\n{"label":{"a":1},"prediction":1}',
-      /line 1.*list of labels/,
+      /line 1.*task: multilabel/,
     ],
   ])("refuses %s", async (_, text, message) => {
     expect(await refusal(read(text))).toMatch(message);

@@ -21,7 +21,7 @@ export const COLLAPSE = 4;
 const COLLAPSE_ROWS = 30;
 /** A task's own part, such as the small objects, may score so low that 0.05 is most of it. This share is enough. */
 const LEAST_SHARE = 0.2;
-/** A rare part is a hard one, so its rows may move this many times as often as the others. */
+/** Rare classes and slices tend to be harder, so their rows may flip this many times as often as the others. */
 const HARDER = 2;
 /** However many rows a PR fixes, no more than this share is taken for the chance that a row breaks. */
 const MOST_CHURN = 0.25;

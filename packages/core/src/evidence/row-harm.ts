@@ -45,7 +45,7 @@ function measureHarm(scope: Scope, gauge: Gauge, label?: number): AtPosition {
     (rows) => gauge.rowLoss?.(rows) ?? task.smoothLoss?.(rows) ?? task.loss(rows, { metric: gauge.id, label }),
   ) as [AtPosition, AtPosition];
   const [was, is] = [gauge.value(base, label), gauge.value(head, label)];
-  // Without a single hit, dropping a false label gains nothing.
+  // Where the PR has no true positive, the metric is 0, and no row counts as having improved it.
   const least = gauge.countsClasses && gauge.better === "higher" && !numberOf(is) ? 0 : -Infinity;
   const growth: AtPosition = (position) => Math.max(least, after(position) - before(position));
   if (gauge.rowLoss || !gauge.addsUp || !Number.isFinite(was) || !Number.isFinite(is)) return growth;

@@ -19,13 +19,13 @@ export interface UnreadChange {
 }
 
 /** One run of one split, on both sides. */
-interface Pair {
+interface RunPair {
   base: Rows;
   head: Rows;
   paired: boolean;
 }
 
-function listPairs({ compared: { base, head, paired } }: Pairing): Pair[] {
+function listPairs({ compared: { base, head, paired } }: Pairing): RunPair[] {
   return base.slice(0, head.length).map((rows, run) => ({ base: rows, head: head[run]!, paired }));
 }
 
@@ -59,7 +59,7 @@ function countUnmatched(a: Int32Array, b: Int32Array): number {
 }
 
 /** A key inside a cell that the task reads counts only in the rows where the task saw no change. */
-function countChanged({ base, head, paired }: Pair, before: HashedColumn, after: HashedColumn): number {
+function countChanged({ base, head, paired }: RunPair, before: HashedColumn, after: HashedColumn): number {
   const [was, is, inside] = [before.hashes, after.hashes, before.inside ?? after.inside];
   if (!paired) return inside ? 0 : countUnmatched(take(was, base.picked), take(is, head.picked));
   const read = (rows: Rows) => (inside === "model" ? outputColumns(rows) : rows.file.truth);
@@ -104,7 +104,7 @@ function marksRightRows(task: BoundTask, { compared }: Pairing, columns: [Hashed
   return wrong !== undefined && right!.least === right!.most && right!.most < wrong.least;
 }
 
-async function findUnreadChanges(prepared: Prepared, pairs: Pair[]): Promise<UnreadChange[]> {
+async function findUnreadChanges(prepared: Prepared, pairs: RunPair[]): Promise<UnreadChange[]> {
   const sides = [prepared.base!, prepared.head];
   const [ofBase, ofHead] = sides.map(({ side }) => side.more?.hashed);
   if (!ofBase || !ofHead) return [];

@@ -66,9 +66,9 @@ export function fromRows(formula: RowsFormula): Measuring {
       const same = rowComparer(formula.reads(base), formula.reads(head));
       const found = once(() => pulls(pair, label));
       const change = once(() => difference(value(base, label), value(head, label)));
-      // A value that rests on some rows alone changes through them, whichever row's output is the cause.
+      // A class's value rests on the rows that hold that class, so they count as changed whichever row caused it.
       const positions = holders(base, label);
-      // A pull is measured from the average row, which has its own share of the change.
+      // Influences sum to zero, so the mean change is added to each for the effects to sum to the whole change.
       const average = once(() => change() / totalWeight(positions ? takeRows(base, positions) : base));
       // Without an influence, a row's pull is what the change loses when that row is left out.
       const leaveOut = (position: number): number =>

@@ -1,4 +1,4 @@
-// A metric of totals is linearised: a row pulls on it with its tallies times the metric's slope in each total.
+// The delta method for a metric of totals: a row's influence is its tallies times the metric's slope in each total.
 import type { Measured } from "../plugin.js";
 import { once, remember } from "../rows/memo.js";
 import { allPositions, type Rows, rowsWhere } from "../rows/rows.js";

@@ -18,7 +18,7 @@ export interface Pair extends Draw {
   head: Rows;
 }
 
-/** For each row, the derivative of the change (the PR's value minus the base's) in that row's weight. */
+/** Each row's influence, or pull: the derivative of the change (the PR's value minus the base's) in that row's weight. */
 export interface Pulls {
   /** The rows that `values` are for. `null` means all, and any other row pulls with 0. */
   positions: ArrayLike<number> | null;

@@ -1,4 +1,5 @@
-// Eight rows that all break prove little alone, since chance does that once in 256. They prove much where few others move.
+// A binomial test of a small part against the rate at which the other rows flip. It finds what a sign test cannot:
+// eight rows that all break have the chance 1/256 by themselves, and far less where few other rows move.
 
 import type { Gauge } from "../measure/gauge.js";
 import type { Scope } from "../measure/scope.js";

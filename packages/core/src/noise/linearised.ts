@@ -40,7 +40,7 @@ function varianceOverRows(rows: Rows, pulls: Pulls): number {
   return squares.reduce((sum, square, stratum) => sum + square * bessel(sizes[stratum]!), 0);
 }
 
-/** A large group draws the metric towards itself and so hides its own pull. Dividing by the others' share undoes that. */
+/** The cluster-robust variance. A large group's influence is underestimated by its leverage, which is corrected as in CR2. */
 function varianceOverGroups(rows: Rows, { positions, values }: Pulls): number {
   const { codes, weights } = numberGroups(rows);
   const total = weights.reduce((sum, weight) => sum + weight);

@@ -104,7 +104,7 @@ export function groupsAgree(scope: Scope, target: Target, tests: number, least: 
 
 /**
  * Whether chance is at work in a change, so that it counts among the tests that share a chance of a false alarm.
- * The sign of it is two units that got better. Breaking rows never gives that sign, and so never widens another gate.
+ * It takes two units that got better. A PR that only breaks rows thus never widens another gate's margin.
  */
 export function showsChance(scope: Scope, target: Target): boolean {
   const evidence = findEvidence(scope, target);

@@ -7,7 +7,7 @@ import { withoutIds } from "./runs.js";
 import { keepSharedScores, timesScored } from "./scores.js";
 
 /** Some rows on both sides, with one entry for each training run. */
-interface Sides {
+interface ComparedRuns {
   base: Rows[];
   head: Rows[];
   /** Whether the same position holds the same example in every entry. */
@@ -24,9 +24,9 @@ export type Differences = Record<"kept" | "dropped" | "unscored" | "changed" | "
 export interface Pairing {
   by: "id" | "position" | "unpaired";
   /** The rows that the sides are compared on. */
-  compared: Sides;
+  compared: ComparedRuns;
   /** All of each side's rows, for bounds. */
-  whole: Sides;
+  whole: ComparedRuns;
   /** `null` where every row is paired, or none can be. */
   differences: Differences | null;
   /** By measure, the shared rows that only the PR scored, in each of its runs. */

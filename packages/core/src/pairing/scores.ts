@@ -22,7 +22,7 @@ function blankRows(column: Column, { picked }: Rows, positions: Int32Array): Col
 }
 
 /** Paired sides, less each score that the other side lacks. `newlyScored` holds, by measure, what only the PR scored. */
-export function keepSharedScores<Sides extends { base: Rows[]; head: Rows[] }>(sides: Sides) {
+export function keepSharedScores<Runs extends { base: Rows[]; head: Rows[] }>(sides: Runs) {
   const { base, head } = sides;
   const { length, measures } = base[0]!;
   const blanks = new Map<string, Int32Array>();

@@ -2,13 +2,13 @@ import { type Batch, isCellRanges, type Others, type RowSource } from "../format
 import { LIMITS, pastLimit } from "../limits.js";
 import type { ReadOptions } from "../options.js";
 import { errorAt, NO_ROWS, type Place } from "../place.js";
-import type { Collector, Column, ColumnInfo } from "./column.js";
+import type { Collector, ColumnInfo, FileColumn } from "./column.js";
 import { addPlaces, findPlace, noPlaces, type Places } from "./places.js";
 
 const WIDE_COLUMNS = 16;
 const BLOCK_ROWS = 256;
 
-export interface Request<T extends Column = Column> {
+export interface Request<T extends FileColumn = FileColumn> {
   index: number;
   collector(origin: ColumnInfo): Collector<T>;
   /** Numbers in JSON should come as the text that spells them. */
@@ -36,7 +36,7 @@ function addBatch(collectors: Collector[], { columns, length }: Batch): void {
 }
 
 /** Reads the source once, and returns a column for each request. */
-export async function collect<T extends Column>(
+export async function collect<T extends FileColumn>(
   source: RowSource,
   requests: Request<T>[],
   onProgress: ReadOptions["onProgress"],

@@ -1,4 +1,4 @@
-import type { Ids, Column as Packed } from "@predgate/core";
+import type { Column, Ids } from "@predgate/core";
 import type { CellRanges } from "../formats/source.js";
 import type { Place } from "../place.js";
 
@@ -41,7 +41,7 @@ export interface IdColumn extends Origin {
 /** A role of a task, packed in the shape that the task gave. */
 export interface RoleColumn extends Origin {
   kind: "cells";
-  packed: Packed;
+  packed: Column;
   /** 1 for each row whose prediction is missing. */
   missing?: Uint8Array;
 }
@@ -49,10 +49,10 @@ export interface RoleColumn extends Origin {
 /** Labels or regression values: which, only the whole column can tell. */
 export type OutcomeColumn = TextColumn | NumberColumn;
 
-export type Column = TextColumn | NumberColumn | IdColumn | RoleColumn;
+export type FileColumn = TextColumn | NumberColumn | IdColumn | RoleColumn;
 
 /** Takes a column batch by batch. Cells are judged later, since a row that `ignore-label` drops may hold anything. */
-export interface Collector<T extends Column = Column> {
+export interface Collector<T extends FileColumn = FileColumn> {
   addCells(cells: CellRanges, length: number): void;
   addValues(values: ArrayLike<unknown>, length: number): void;
   finish(): T;

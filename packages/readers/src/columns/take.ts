@@ -1,7 +1,7 @@
 import { takeColumn, takeIds, take as takeItems } from "@predgate/core/internal";
-import type { Column } from "./column.js";
+import type { FileColumn } from "./column.js";
 
-function takeFrom(column: Column, rows: Int32Array): Column {
+function takeFrom(column: FileColumn, rows: Int32Array): FileColumn {
   const at = (row: number) => column.at(rows[row]!);
   if (column.kind === "ids") return { ...column, at, ids: takeIds(column.ids, rows) };
   if (column.kind === "cells") {
@@ -25,7 +25,7 @@ function takeFrom(column: Column, rows: Int32Array): Column {
 }
 
 /** The given rows of a column, in that order. Each still knows its place, and unused text values are gone. */
-export function take<T extends Column>(column: T, rows: Int32Array): T {
+export function take<T extends FileColumn>(column: T, rows: Int32Array): T {
   return takeFrom(column, rows) as T;
 }
 

@@ -6,12 +6,12 @@ import { LIMITS, pastLimit } from "../limits.js";
 import { errorAt } from "../place.js";
 import type { Layout } from "./csv-header.js";
 import { joinsRows } from "./csv-quotes.js";
-import type { Rows } from "./csv-rows.js";
+import type { RowBounds } from "./csv-rows.js";
 import type { BatchOptions } from "./source.js";
 
 const STRAY_QUOTES = 'Put quotes around a cell that holds a quote, and write that quote as `""`.';
 
-function isBlank(bounds: Int32Array, from: number, to: number): boolean {
+function areEmpty(bounds: Int32Array, from: number, to: number): boolean {
   for (let at = from; at < to; at += 2) if (bounds[at] !== bounds[at + 1]) return false;
   return true;
 }
@@ -41,7 +41,7 @@ export class RowFilter {
   }
 
   /** Moves the data rows to the front of `split`, checks their widths, and returns how many there are. */
-  keepData(bytes: Buffer, split: Rows): number {
+  keepData(bytes: Buffer, split: RowBounds): number {
     const { bounds, rows, lines, length } = split;
     const { width, firstLine } = this.layout;
     const headerByte = this.headerByte ?? -1;
@@ -89,11 +89,11 @@ export class RowFilter {
     return findings;
   }
 
-  private isData(bytes: Buffer, { bounds, rows, lines }: Rows, row: number): boolean {
+  private isData(bytes: Buffer, { bounds, rows, lines }: RowBounds, row: number): boolean {
     const { file, layout } = this;
     const [from, to, line] = [rows[row]!, rows[row + 1]!, lines[row]!];
     const cells = (to - from) / 2;
-    const isEmpty = isBlank(bounds, from, to);
+    const isEmpty = areEmpty(bounds, from, to);
     if (line < layout.firstLine) {
       if (!isEmpty && line !== layout.rule) this.above++;
       return false;
@@ -104,7 +104,7 @@ export class RowFilter {
       if (++this.skipped > LIMITS.rows) throw pastLimit("rows", { file, line });
       if (cells === 1 || !this.options.keepEmptyRows) return false;
     }
-    if (cells < (this.names?.length ?? layout.width) || !isBlank(bounds, from + 2 * layout.width, to)) {
+    if (cells < (this.names?.length ?? layout.width) || !areEmpty(bounds, from + 2 * layout.width, to)) {
       throw this.wrongWidth(cells, line);
     }
     if (!this.isHeaderAgain(bytes, bounds, from)) return true;
@@ -132,7 +132,7 @@ export class RowFilter {
     });
   }
 
-  private lookForJoin(bytes: Buffer, split: Rows, row: number): void {
+  private lookForJoin(bytes: Buffer, split: RowBounds, row: number): void {
     const { bounds, rows, lines } = split;
     const { separator } = this.layout;
     const line = lines[row]!;

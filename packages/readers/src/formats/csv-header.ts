@@ -24,7 +24,7 @@ export interface SampleRow {
 }
 
 /** The table that one separator gives, with the evidence for it. */
-export interface Candidate {
+export interface PossibleTable {
   layout: Layout;
   /** How many roles its header names. */
   roles: number;
@@ -33,7 +33,7 @@ export interface Candidate {
 }
 
 /** The first rows under one separator. */
-interface Sample {
+interface FirstRows {
   separator: string;
   rows: SampleRow[];
   /** For each row, how many roles it would name as the header. */
@@ -57,7 +57,7 @@ function findUsualWidth(rows: SampleRow[]): { width: number; share: number } {
   return { width, share: count / Math.max(1, rows.length) };
 }
 
-function withHeader({ separator, rows }: Sample, index: number): Layout {
+function withHeader({ separator, rows }: FirstRows, index: number): Layout {
   const row = rows[index]!;
   let header = readNames(row);
   if (separator === " " && header[0] === "#") header = header.slice(1);
@@ -75,13 +75,13 @@ function isPaddedTitle(cells: string[], next: string[] = []): boolean {
 }
 
 /** Names with data right under them are the header even if one is lacking, so that the error can say so. */
-function isShortHeader({ separator, rows, roles, width }: Sample, index: number): boolean {
+function isShortHeader({ separator, rows, roles, width }: FirstRows, index: number): boolean {
   const { cells } = rows[index]!;
   const overData = roles[index + 1] === 0 && rows[index + 1]!.cells.some((cell) => isNumber(cell));
   return separator !== " " && cells.length === width - 1 && !cells.some(isNumber) && overData;
 }
 
-function isTitle(sample: Sample, index: number): boolean {
+function isTitle(sample: FirstRows, index: number): boolean {
   const { cells } = sample.rows[index]!;
   if (!cells.slice(1).some(Boolean)) return true;
   if (sample.roles[index]! > 0) return false;
@@ -106,10 +106,10 @@ function hasDecimalCommas(rows: SampleRow[], roleOf: RoleOf): boolean {
   return lines.every(isProbability) && lines.some((line) => /,(?:[2-9]|\d\d)/.test(line));
 }
 
-type Found = Omit<Candidate, "evenness"> | undefined;
+type Found = Omit<PossibleTable, "evenness"> | undefined;
 
 /** The first rule: a row that names two roles or more is the header. */
-function findByRoles(sample: Sample): Found {
+function findByRoles(sample: FirstRows): Found {
   const { separator, rows, roles, width } = sample;
   const most = Math.max(0, ...roles);
   // Words in a title can look like a header that spaces separate, so they count for less.
@@ -120,7 +120,7 @@ function findByRoles(sample: Sample): Found {
 }
 
 /** The second rule: the table starts at the first row that is not a title. That row is the header, or is numbers. */
-function findUnderTitles(sample: Sample, roleOf: RoleOf): Found {
+function findUnderTitles(sample: FirstRows, roleOf: RoleOf): Found {
   const { separator, rows, roles, width, share } = sample;
   const index = rows.findIndex((_, row) => !isTitle(sample, row));
   if (index < 0 || (index > 0 && width === 1)) return undefined;
@@ -138,9 +138,9 @@ function findUnderTitles(sample: Sample, roleOf: RoleOf): Found {
 }
 
 /** The table that the rows form under this separator, if they form one. */
-export function findTable(separator: string, rows: SampleRow[], roleOf: RoleOf): Candidate | undefined {
+export function findTable(separator: string, rows: SampleRow[], roleOf: RoleOf): PossibleTable | undefined {
   const countRoles = (row: SampleRow) => new Set(readNames(row).map(roleOf).filter(Boolean)).size;
-  const sample: Sample = { separator, rows, roles: rows.map(countRoles), ...findUsualWidth(rows) };
+  const sample: FirstRows = { separator, rows, roles: rows.map(countRoles), ...findUsualWidth(rows) };
   const found = findByRoles(sample) ?? findUnderTitles(sample, roleOf);
   return found && { ...found, evenness: sample.width > 1 ? sample.share : 0 };
 }

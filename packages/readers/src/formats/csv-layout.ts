@@ -2,7 +2,7 @@
 import type { Content } from "../bytes/file.js";
 import { CR, LF, markLength, QUOTE } from "../bytes/text.js";
 import { LIMITS } from "../limits.js";
-import { type Candidate, findList, findTable, type Layout, type SampleRow } from "./csv-header.js";
+import { findList, findTable, type Layout, type PossibleTable, type SampleRow } from "./csv-header.js";
 import { emptyRows, splitRows } from "./csv-rows.js";
 import type { RoleOf } from "./source.js";
 
@@ -68,7 +68,7 @@ function sampleRows(text: Buffer, separator: number, whole: boolean): SampleRow[
 }
 
 /** The header that names more roles is likelier. Where they name as many, the table whose rows are more even is. */
-function likeliestFirst(a: Candidate, b: Candidate): number {
+function likeliestFirst(a: PossibleTable, b: PossibleTable): number {
   return b.roles - a.roles || b.evenness - a.evenness;
 }
 

@@ -5,7 +5,7 @@ import { CR, LF, QUOTE } from "../bytes/text.js";
 import { LIMITS } from "../limits.js";
 
 /** The complete rows of a piece of text. Row `i` has the start and end pairs `bounds[rows[i]..rows[i + 1])`. */
-export interface Rows {
+export interface RowBounds {
   length: number;
   bounds: Int32Array;
   rows: Int32Array;
@@ -21,7 +21,7 @@ const SPACE = 32;
 const BACKSLASH = 92;
 
 /** Room for the rows of about `size` bytes. It grows where that is too little. */
-export function emptyRows(line: number, size = 0): Rows {
+export function emptyRows(line: number, size = 0): RowBounds {
   const room = (share: number) => new Int32Array(16 + Math.ceil(share * size));
   return { length: 0, bounds: room(2.5), rows: room(1 / 4), lines: room(1 / 4), end: 0, line };
 }
@@ -69,7 +69,7 @@ function removeEscapes(bytes: Uint8Array, bounds: Int32Array, at: number, mark: 
  * Most files have no quote and no space, and a far simpler loop splits them. This one takes whole rows until it meets
  * either, or runs out of room. It returns how many it took, and `into.end` is where they end.
  */
-function splitPlainRows(bytes: Uint8Array, separator: number, into: Rows, most: number): number {
+function splitPlainRows(bytes: Uint8Array, separator: number, into: RowBounds, most: number): number {
   const { bounds, rows, lines, line } = into;
   const mostRows = Math.min(most, rows.length - 1) | 0;
   // A byte ends at most one cell, so the bounds cannot run out.
@@ -107,7 +107,7 @@ function splitPlainRows(bytes: Uint8Array, separator: number, into: Rows, most: 
  * Splits `bytes` into `into`, starting on line `into.line`. Cells are trimmed and unquoted in place.
  * Unless the piece is the `last`, a row that reaches its end is left for the next call.
  */
-export function splitRows(bytes: Uint8Array, separator: number, last: boolean, into: Rows, most = Infinity): void {
+export function splitRows(bytes: Uint8Array, separator: number, last: boolean, into: RowBounds, most = Infinity): void {
   const size = bytes.length;
   const highestStop = Math.max(separator, CR);
   const escapes: number[] = [];

@@ -6,7 +6,7 @@ import { LIMITS, pastLimit } from "../limits.js";
 import { errorAt } from "../place.js";
 import { RowFilter } from "./csv-data.js";
 import { findLayout } from "./csv-layout.js";
-import { emptyRows, type Rows, splitRows } from "./csv-rows.js";
+import { emptyRows, type RowBounds, splitRows } from "./csv-rows.js";
 import {
   type Batch,
   type BatchOptions,
@@ -19,7 +19,7 @@ import {
 
 const [COMMA, SEMICOLON] = [44, 59];
 
-async function* splitPieces(content: Content, separator: number): AsyncGenerator<[Buffer, Rows]> {
+async function* splitPieces(content: Content, separator: number): AsyncGenerator<[Buffer, RowBounds]> {
   const file = content.name;
   const split = emptyRows(1, content.head.length);
   function take(bytes: Buffer, last: boolean): Buffer {

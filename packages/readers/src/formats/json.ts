@@ -14,7 +14,7 @@ import { looseName } from "./words.js";
 const BATCH_ROWS = 500;
 
 /** What the first records show of a file. */
-interface Sample {
+interface FirstRecords {
   keys: Set<string>;
   count: number;
   /** The first batch that is not empty. */
@@ -42,8 +42,8 @@ function isAmong(keys: Set<string>, name: string): boolean {
 }
 
 /** Reads a batch of records, and more until each name is found. A log is read whole, as its keys start anywhere. */
-async function takeSample(json: JsonText, names: string[], whole: boolean): Promise<Sample> {
-  const sample: Sample = { keys: new Set(), count: 0, onOneLine: json.isArray };
+async function takeSample(json: JsonText, names: string[], whole: boolean): Promise<FirstRecords> {
+  const sample: FirstRecords = { keys: new Set(), count: 0, onOneLine: json.isArray };
   let sought: string[] | undefined;
   for await (const records of readRecords(json)) {
     collectKeys(records.values, json.name, sample.keys);
@@ -88,7 +88,11 @@ function openDocument(file: string, records: Records, roleOf: RoleOf | undefined
   };
 }
 
-function openRecords(json: JsonText, { keys, first, count, onOneLine }: Sample, roleOf: RoleOf | undefined): RowSource {
+function openRecords(
+  json: JsonText,
+  { keys, first, count, onOneLine }: FirstRecords,
+  roleOf: RoleOf | undefined,
+): RowSource {
   const file = json.name;
   if (!first) throw errorAt({ file }, NO_ROWS);
   const [example] = first.values;

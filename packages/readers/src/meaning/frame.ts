@@ -1,5 +1,5 @@
 import { collect, type Request } from "../columns/collect.js";
-import type { Column, IdColumn, NumberColumn, OutcomeColumn, TextColumn } from "../columns/column.js";
+import type { FileColumn, IdColumn, NumberColumn, OutcomeColumn, TextColumn } from "../columns/column.js";
 import { createHasher } from "../columns/hasher.js";
 import { IdCollector } from "../columns/ids.js";
 import { NumberCollector } from "../columns/numbers.js";
@@ -34,7 +34,7 @@ export interface Frame {
   slices: Map<string, TextColumn>;
   measures: Map<string, NumberColumn>;
   /** The roles of a task that a plugin adds. */
-  cells: Map<string, Column>;
+  cells: Map<string, FileColumn>;
   /** The file's row for each row here, once some have been dropped. */
   kept?: Int32Array;
   /** The truth file's row for each row here, unless they are the same. */
@@ -97,7 +97,7 @@ export async function readFrame(plan: Plan, options: ReadOptions): Promise<{ fra
 }
 
 /** Reads further columns in a second pass. `rows` are the file's rows that the frame holds, if not all. */
-export async function readLater<T extends Column>(
+export async function readLater<T extends FileColumn>(
   source: RowSource,
   indexes: number[],
   collector: Request<T>["collector"],
@@ -112,7 +112,7 @@ export async function readLater<T extends Column>(
 /** The given rows of every column. */
 export function takeFrame(frame: Frame, rows: Int32Array): Frame {
   const { kept, truthRows } = frame;
-  const entries: [string, Column | undefined][] = Object.entries(frame.columns);
+  const entries: [string, FileColumn | undefined][] = Object.entries(frame.columns);
   return {
     name: frame.name,
     length: rows.length,

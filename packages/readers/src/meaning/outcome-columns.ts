@@ -128,7 +128,7 @@ export async function planOutcomes(sources: [RowSource, RowSource?], options: Re
   return plans;
 }
 
-interface Candidate {
+interface PossiblePrediction {
   index: number;
   column: OutcomeColumn;
 }
@@ -150,8 +150,8 @@ function areQuantities(fractions: OutcomeColumn, truth: OutcomeColumn, options: 
   return vectors.length === 1 && vectors[0]!.some((value) => value < 0 || value > 1);
 }
 
-async function readCandidates(indexes: number[], { source }: Plan, frame: Frame): Promise<Candidate[]> {
-  const candidates: Candidate[] = [];
+async function readCandidates(indexes: number[], { source }: Plan, frame: Frame): Promise<PossiblePrediction[]> {
+  const candidates: PossiblePrediction[] = [];
   for (const index of indexes) {
     const reading = readLater(source, [index], (origin) => outcomeCollector(origin, "prediction-column"), frame.kept);
     const [column] = (await unlessRefused(reading)) ?? [];

@@ -11,9 +11,9 @@ import { refuseLists, refuseSentences } from "./not-labels.js";
 import { choosePrediction, noPrediction } from "./outcome-columns.js";
 import type { Plans } from "./plan.js";
 import { findPossibleTasks } from "./possible-tasks.js";
-import type { Rows } from "./rows.js";
+import type { FileRows } from "./rows.js";
 import { readScores } from "./scores.js";
-import { asClasses, inferReading } from "./task.js";
+import { asClasses, inferPredictionKind } from "./task.js";
 import { refusePredictedLabel } from "./winning-score.js";
 
 /** A single score column beside a prediction. It is the probability of the positive class or of the predicted one. */
@@ -38,7 +38,12 @@ interface Columns {
   score?: NumberColumn;
 }
 
-function readValues(label: OutcomeColumn, prediction: OutcomeColumn, { common }: Rows, options: ReadOptions): Outcomes {
+function readValues(
+  label: OutcomeColumn,
+  prediction: OutcomeColumn,
+  { common }: FileRows,
+  options: ReadOptions,
+): Outcomes {
   const advice = options.task ? "" : "If these are classes, set `task` to `multiclass`.";
   const truth = finiteNumbers(asNumbers(label), advice);
   const numbers = asNumbers(prediction);
@@ -48,7 +53,7 @@ function readValues(label: OutcomeColumn, prediction: OutcomeColumn, { common }:
   return { predictions: { ...common, kind: "values", truth, predicted, columns } };
 }
 
-async function readClasses(columns: Columns, plans: Plans, rows: Rows, options: ReadOptions): Promise<Outcomes> {
+async function readClasses(columns: Columns, plans: Plans, rows: FileRows, options: ReadOptions): Promise<Outcomes> {
   const { label, prediction, score } = columns;
   const [plan] = plans;
   const { common } = rows;
@@ -101,17 +106,17 @@ function finishClasses(
   return { predictions: finish(isConfidence), ambiguousScore: { values, isConfidence, readOtherWay } };
 }
 
-export async function readOutcomes(plans: Plans, rows: Rows, options: ReadOptions): Promise<Outcomes> {
+export async function readOutcomes(plans: Plans, rows: FileRows, options: ReadOptions): Promise<Outcomes> {
   const [plan] = plans;
   const label = rows.frame.columns.label!;
   refuseLists(label, true);
   const { prediction, score } = await choosePrediction(plan, rows.frame, options);
   if (prediction) refuseLists(prediction, false);
   if (!options.task) refuseSentences(label, rows.frame);
-  const reading = inferReading(label, prediction, options);
-  if (reading === "labels") return readClasses({ label, prediction, score }, plans, rows, options);
+  const kind = inferPredictionKind(label, prediction, options);
+  if (kind === "labels") return readClasses({ label, prediction, score }, plans, rows, options);
   if (!prediction) throw noPrediction(plans);
-  if (reading === "values") return readValues(label, prediction, rows, options);
+  if (kind === "values") return readValues(label, prediction, rows, options);
   const isMeasure = [...plan.measures.values()].includes(plan.roles.prediction!);
   if (score && options.scoreColumn === undefined && !isMeasure) {
     const both = `${quote(prediction.name)} and ${quote(score.name)}`;

@@ -23,7 +23,7 @@ import { listInputs } from "./unread.js";
 
 type SharedColumns = Omit<TaskPredictions, "kind" | "task" | "cells" | "missing" | "columns" | "findings">;
 
-export interface Rows {
+export interface FileRows {
   frame: Frame;
   common: SharedColumns & { columns: Record<string, string>; findings: Finding[] };
   more: MoreColumns;
@@ -102,7 +102,7 @@ function settleMeasures(frame: Frame, options: ReadOptions): { frame: Frame; mea
   return { frame, measures: numbers.map(([id, values]) => [id, { type: "numbers", values }]) };
 }
 
-function describeRows(frame: Frame, guess: IdColumn | undefined): Omit<Rows["common"], "source" | "findings"> {
+function describeRows(frame: Frame, guess: IdColumn | undefined): Omit<FileRows["common"], "source" | "findings"> {
   const { id, weight, count, split, run, group } = frame.columns;
   const roles = Object.entries({ id: id ?? guess, weight, count, split, run, group });
   return {
@@ -120,7 +120,7 @@ function describeRows(frame: Frame, guess: IdColumn | undefined): Omit<Rows["com
 }
 
 /** Reads the planned columns, joins the truth file, and settles the columns that every task shares. */
-export async function readRows(plans: Plans, options: RowOptions): Promise<Rows> {
+export async function readRows(plans: Plans, options: RowOptions): Promise<FileRows> {
   const [main] = plans;
   if (options.repeats && !hasOnlyMeasures(plans)) {
     const message = "`repeats` is only for `task: measures`. For several training runs in one file, set `run-column`.";

@@ -10,7 +10,7 @@ import type { ReadOptions } from "../options.js";
 import { errorAt } from "../place.js";
 
 /** What the prediction column holds. */
-export type Reading = "labels" | "scores" | "values";
+export type PredictionKind = "labels" | "scores" | "values";
 
 /** Generous, so that `$1,250.50` makes its column one of numbers, and is then refused there, not taken for a class. */
 function numberIn(text: string): number {
@@ -44,7 +44,7 @@ export function asClasses(column: OutcomeColumn, setting: string): TextColumn {
   throw pastLimit("classes", { file: column.at(0).file, column: column.name }, advice);
 }
 
-function readFractions(truth: OutcomeColumn, prediction: OutcomeColumn, options: ReadOptions): Reading {
+function readFractions(truth: OutcomeColumn, prediction: OutcomeColumn, options: ReadOptions): PredictionKind {
   if (truth.kind === "numbers") return options.task ? "labels" : "values";
   const labels = [...new Set(truth.values.map(canonicalLabel))].filter((label) => !isMissing(label));
   const numeric = labels.filter((label) => Number.isNaN(numberIn(label))).length * 2 < labels.length;
@@ -71,11 +71,11 @@ function readFractions(truth: OutcomeColumn, prediction: OutcomeColumn, options:
  * Truth with fractions, or more than two true values against fractional predictions, is regression.
  * Two true values against fractions in [0, 1] make the prediction column a score, and so does a vector a row.
  */
-export function inferReading(
+export function inferPredictionKind(
   truth: OutcomeColumn,
   prediction: OutcomeColumn | undefined,
   options: ReadOptions,
-): Reading {
+): PredictionKind {
   if (options.task === "regression") return "values";
   if (prediction?.kind === "numbers" && prediction.vectors.length > 1) return "scores";
   if (hasFractions(truth)) {

@@ -1,13 +1,13 @@
 // A file that a task reads in its own way, such as a token a line.
 import { type Cell, type Finding, type Gathering, idAt, quote, quoteList, type TaskDefinition } from "@predgate/core";
-import type { Collector, Column, IdColumn } from "../columns/column.js";
+import type { Collector, FileColumn, IdColumn } from "../columns/column.js";
 import { IdCollector } from "../columns/ids.js";
 import { type HeldTable, openHeld } from "../formats/held.js";
 import { openFile } from "../formats/open.js";
 import { LIMITS, pastLimit } from "../limits.js";
 import { findEmptyId, findRepeat } from "../meaning/ids.js";
 import { planColumns } from "../meaning/plan.js";
-import { type Rows, readRows } from "../meaning/rows.js";
+import { type FileRows, readRows } from "../meaning/rows.js";
 import type { ReadOptions } from "../options.js";
 import { errorAt, NO_ROWS, type Place } from "../place.js";
 import { inFile } from "./faults.js";
@@ -26,10 +26,14 @@ function listColumnSettings(options: ReadOptions): string[] {
   return [...roles, ...(options.idColumns?.length ? ["id"] : [])].map((role) => `${role}-column`);
 }
 
-const alreadyRead = (column: Column): Collector => ({ addCells() {}, addValues() {}, finish: () => column });
+const alreadyRead = (column: FileColumn): Collector => ({ addCells() {}, addValues() {}, finish: () => column });
 
 /** Finds the slices, groups, weights and the like among the rows' further columns, as for any table. */
-async function describeGathered(gathered: Map<string, Column>, held: HeldTable, options: ReadOptions): Promise<Rows> {
+async function describeGathered(
+  gathered: Map<string, FileColumn>,
+  held: HeldTable,
+  options: ReadOptions,
+): Promise<FileRows> {
   const withoutIds = { ...options, idColumn: undefined, idColumns: [], ignoreLabel: undefined };
   const plans = planColumns([openHeld(held)], withoutIds);
   for (const [role, column] of gathered) {
@@ -51,7 +55,7 @@ export async function gatherRows(
   [main, truth]: [Opened, Opened?],
   options: ReadOptions,
   reading: RoleSettings,
-): Promise<Rows | undefined> {
+): Promise<FileRows | undefined> {
   const file = main.name;
   const lines: (number | undefined)[] = [];
   const at = (row: number): Place => ({ file, line: lines[row], row: row + 1 });
@@ -112,7 +116,7 @@ export async function gatherRows(
   }
   if (lines.length === 0) throw errorAt({ file }, NO_ROWS);
   const given = roles.filter(({ isGiven }) => isGiven);
-  const gathered = new Map<string, Column>(given.map(({ name, collector }) => [name, collector.finish()]));
+  const gathered = new Map<string, FileColumn>(given.map(({ name, collector }) => [name, collector.finish()]));
   const idColumn = hasIds ? ids.finish() : undefined;
   if (idColumn) gathered.set(IDS, idColumn);
   let held: HeldTable = { name: (truth ?? main).name, length: lines.length, columns: further };

@@ -4,7 +4,7 @@ import type { RoleColumn } from "../columns/column.js";
 import { openFile } from "../formats/open.js";
 import { missingFinding } from "../meaning/missing-predictions.js";
 import { planColumns } from "../meaning/plan.js";
-import { openSources, type Rows, readRows } from "../meaning/rows.js";
+import { type FileRows, openSources, readRows } from "../meaning/rows.js";
 import type { FileRef, RowOptions } from "../options.js";
 import { errorAt } from "../place.js";
 import { claimColumns, ownRoleFinder } from "./claim.js";
@@ -29,7 +29,7 @@ async function openTable(
   task: TaskDefinition,
   options: RowOptions,
   reading: RoleSettings,
-): Promise<Rows> {
+): Promise<FileRows> {
   const plans = planColumns(await openTaskSources(file, task, options, reading.settings), options);
   await claimColumns(task, plans, options, reading);
   // A task that takes `ignore-label` applies it within its cells.
@@ -41,7 +41,7 @@ async function openAnyLayout(
   task: TaskDefinition,
   options: RowOptions,
   reading: RoleSettings,
-): Promise<Rows> {
+): Promise<FileRows> {
   if (!task.gather) return openTable(file, task, options, reading);
   const main = await openFile(file);
   const truth = options.truth === undefined ? undefined : await openFile(options.truth);
@@ -52,7 +52,7 @@ async function openAnyLayout(
 
 /** The column of each role. It adds their names to `common.columns`. */
 function settleRoles(
-  { frame, common, more, plans }: Rows,
+  { frame, common, more, plans }: FileRows,
   task: TaskDefinition,
   missingIsWrong: boolean,
 ): Map<string, RoleColumn> {
@@ -82,7 +82,7 @@ function countRows(column: Column): number | undefined {
 
 function arrangeCells(
   task: TaskDefinition,
-  { source, length }: Rows["common"],
+  { source, length }: FileRows["common"],
   roles: Map<string, RoleColumn>,
   missing: Uint8Array | undefined,
   settings: TaskSettings,

@@ -1,6 +1,6 @@
 // A role that a file gives as a column of numbers for each label.
-import { type Column as Packed, quote, type TaskRole } from "@predgate/core";
-import type { Column, NumberColumn, RoleColumn } from "../columns/column.js";
+import { type Column, quote, type TaskRole } from "@predgate/core";
+import type { FileColumn, NumberColumn, RoleColumn } from "../columns/column.js";
 import { NumberCollector } from "../columns/numbers.js";
 import type { Plan } from "../meaning/plan.js";
 import { looksLikeId } from "../meaning/roles.js";
@@ -25,7 +25,7 @@ export function releaseWide(plan: Plan, joined: Map<string, RoleColumn>): void {
 }
 
 /** The wide columns of a role, each under its label. A matrix with no header numbers its labels from 0. */
-function listFields(cells: Map<string, Column>, role: string): NumberColumn[] {
+function listFields(cells: Map<string, FileColumn>, role: string): NumberColumn[] {
   const columns = [...cells].flatMap(([key, column]) =>
     key.startsWith(role + SEPARATOR) ? [column as NumberColumn] : [],
   );
@@ -68,15 +68,15 @@ function packFields(fields: NumberColumn[], role: TaskRole, missingIsWrong: bool
   missing?.forEach((isMissing, row) => {
     if (isMissing) for (const { vectors } of fields) vectors[0]![row] = Number.NaN;
   });
-  const entries = fields.map(({ name, vectors }): [string, Packed] => [name, { type: "numbers", values: vectors[0]! }]);
-  const packed: Packed = { type: "records", fields: Object.fromEntries(entries) };
+  const entries = fields.map(({ name, vectors }): [string, Column] => [name, { type: "numbers", values: vectors[0]! }]);
+  const packed: Column = { type: "records", fields: Object.fromEntries(entries) };
   const at: RoleColumn["at"] = (row) => ({ ...fields[0]!.at(row), column: undefined });
   return { kind: "cells", name: "", at, packed, missing };
 }
 
 /** Joins the wide columns of each role into one column of records. */
 export function joinWide(
-  cells: Map<string, Column>,
+  cells: Map<string, FileColumn>,
   roles: Record<string, TaskRole>,
   missingIsWrong: boolean,
 ): Map<string, RoleColumn> {

@@ -3,7 +3,7 @@ import { type ClassPredictions, type Finding, quote } from "@predgate/core";
 import { looseName, missesAreNear, type RowOptions, reconcileIds } from "@predgate/readers/internal";
 import { type ClassSide, holdsClasses, type ReadSide, reread } from "./side.js";
 
-type Sides = [base: ReadSide, head: ReadSide];
+type BothSides = [base: ReadSide, head: ReadSide];
 
 /** What the PR's side takes from the base's. Against a regression it is one too, even if all its values are whole. */
 export function optionsFromBase({ predictions }: ReadSide): RowOptions {
@@ -15,7 +15,7 @@ function changeSide<S extends ReadSide>(side: S, changes: object): S {
 }
 
 /** Whole numbers in the base are a regression's too, if the PR predicts fractions for them. */
-async function settleTask([base, head]: Sides): Promise<Sides> {
+async function settleTask([base, head]: BothSides): Promise<BothSides> {
   if (head.predictions.kind !== "values" || !holdsClasses(base)) return [base, head];
   const { predicted, scores, labels, source } = base.predictions;
   if (!predicted || scores || labels.some((label) => Number.isNaN(Number(label)))) return [base, head];
@@ -57,7 +57,7 @@ function readScoreOtherWay(side: ClassSide): ClassSide {
 }
 
 /** A single score is the probability of the positive class on both sides, or of the predicted class on both. */
-function settleScore([base, head]: Sides): Sides {
+function settleScore([base, head]: BothSides): BothSides {
   if (!holdsClasses(base) || !holdsClasses(head)) return [base, head];
   const [before, after] = [base.opened.ambiguousScore, head.opened.ambiguousScore];
   if (!after || !(before || base.predictions.scores)) return [base, head];
@@ -73,7 +73,7 @@ function settleScore([base, head]: Sides): Sides {
 }
 
 /** Formats spell times and decimals in different ways, and an id must match whichever it has. */
-function settleIds([base, head]: Sides): Sides {
+function settleIds([base, head]: BothSides): BothSides {
   const [baseKey, otherKey] = base.predictions.ids
     ? (["ids", "guessedIds"] as const)
     : (["guessedIds", "ids"] as const);
@@ -85,6 +85,6 @@ function settleIds([base, head]: Sides): Sides {
 }
 
 /** Gives both sides one task, one meaning of a score and one spelling of ids. */
-export async function settleReading(base: ReadSide, head: ReadSide): Promise<Sides> {
+export async function settleReading(base: ReadSide, head: ReadSide): Promise<BothSides> {
   return settleIds(settleScore(await settleTask([base, head])));
 }

@@ -26,11 +26,11 @@ function roundUp(value: number): number {
   return Number((Math.ceil(value / step - 1e-9) * step).toPrecision(3));
 }
 
-type Measured<Value> = { gate: Gate; scale: number; values: Value[] };
+type OverSeeds<Value> = { gate: Gate; scale: number; values: Value[] };
 
 /** Each gate on a change, with its value in every seed where it has one. */
-function measureSeeds([first, ...others]: AnySide[], options: EvaluationOptions): Measured<number>[] {
-  const measured = new Map<string, Measured<number | null | undefined>>();
+function measureSeeds([first, ...others]: AnySide[], options: EvaluationOptions): OverSeeds<number>[] {
+  const measured = new Map<string, OverSeeds<number | null | undefined>>();
   for (const seed of others) {
     for (const { gate, scale } of metricGatesOnly(first!, seed, { ...options, noise: "none" })) {
       if (gate.kind !== "regression") continue;
