@@ -24,6 +24,8 @@ test.each([
   ["overlaid-digits", "jsonl", { task: "multilabel" }],
   ["entities", "conll", { task: "spans" }],
   ["doc-search", "run", { task: "retrieval", truth: "qrels.txt" }],
+  ["shelves", "json", { task: "detection", truth: "truth.json" }],
+  ["demand", "csv", { task: "quantiles" }],
   ["order-questions", "jsonl", { task: "answers" }],
 ])("a step of %s has the numbers of a comparison", async (name, ending, settings) => {
   const file = `p.${ending}`;

@@ -1,6 +1,7 @@
 import { renderHtml } from "@predgate/report";
 import { check } from "@predgate/runner";
 import { expect, test } from "vitest";
+import { predgate, ROOT } from "../../../test/support/cli.js";
 import { createRepository } from "../../../test/support/repository.js";
 import { hasTick } from "../../runner/test/stories.js";
 import { run } from "./files.js";
@@ -131,4 +132,13 @@ test("a PR cannot weigh an image down through `metadata`", async () => {
     { "m.csv": table(0), "p.json": perfect.slice(2) },
   );
   expect(statuses(found)["test-set"]).toBe("fail");
+});
+
+test.each([
+  ["map", "shelves", "json", ["--task", "detection", "--truth", "examples/shelves/truth.json"]],
+  ["pinball", "demand", "csv", ["--task", "quantiles"]],
+])("the built command fails `%s` on the example", (metric, folder, ending, flags) => {
+  const files = ["base", "pr"].map((side) => `examples/${folder}/${side}.${ending}`);
+  const { status, stdout } = predgate(ROOT, "compare", ...files, ...flags, "--format", "json");
+  expect([status, statuses(JSON.parse(stdout).evaluations[0])[metric]]).toEqual([1, "fail"]);
 });

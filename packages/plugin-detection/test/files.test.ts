@@ -157,6 +157,10 @@ test.each([
     /no width and height for the image `empty`/,
     { sizes: "s" },
   ],
+  [
+    { truth: TRUTH_CSV.replace("width", "sample_weight").replace("512", "2"), p: [] },
+    /line 3.*`sample_weight` differs/,
+  ],
   [inYolo("0 .5 .5 .1 .1"), /p\/a.txt`, line 2.*save_conf/],
   [inYolo("0 50 50 10 10 .9"), /line 2.*`50` is not a share/],
   [inYolo("0 0 0 0 1 1 1 1 0 .9"), /line 2.*Rotated boxes.*not read/],

@@ -1,11 +1,14 @@
 // A table's columns that hold no part of a box. They may describe the image, and a change in them must be seen.
-import type { Cell, TaskTable } from "@predgate/core";
+import { type Cell, InputError, quote, type TaskTable } from "@predgate/core";
 import type { Content } from "../cells/written.js";
 import type { Image } from "./box-file.js";
 import type { Layout } from "./layout.js";
 
 /** In a line for each detection, these only number the lines, follow from the box, or are the truth's to say. */
 const OF_NO_USE = ["id", "area", "file_name", "width", "height", "split", "sample_weight"];
+
+/** These apply by their names alone, and so must not be dropped. */
+const OF_THE_IMAGE = /^(split|sample.?weight)$/i;
 
 export function listOthers(table: TaskTable, { hasLists, image, fields, sides }: Layout, content: Content): string[] {
   const useless = content === "predictions" && !hasLists ? OF_NO_USE.map((name) => table.find([name])) : [];
@@ -42,7 +45,13 @@ export function followColumns(names: string[], columns: string[]): Follower {
         const digest = hash(typeof cells[index] === "object" ? JSON.stringify(cells[index]) : String(cells[index]));
         own[at] ??= { cell: cells[index]!, first: digest, sum: 0 };
         own[at].sum += digest;
-        if (digest !== own[at].first) varying.add(at);
+        if (digest === own[at].first) continue;
+        if (OF_THE_IMAGE.test(names[at]!)) {
+          throw new InputError(
+            `${quote(names[at]!)} differs from an earlier line of this image. Give each image one value.`,
+          );
+        }
+        varying.add(at);
       }
     },
     finish(content) {

@@ -1,15 +1,14 @@
-import { type Cell, type Finding, type Gathering, quoteList, type TaskFile } from "@predgate/core";
-import { predictionCell, type Settled, type Settling, settle, truthCell } from "../cells/cells.js";
+import { type Finding, type Gathering, quoteList, type TaskFile } from "@predgate/core";
+import { predictionCell } from "../cells/cells.js";
 import { PASCAL_VOC } from "../cells/written.js";
-import { compareIds } from "../measure/order.js";
 import { readOptions } from "../options.js";
-import { isUpright, toBox } from "../shapes/boxes.js";
-import { type BoxFile, type Image, placing } from "./box-file.js";
+import { type BoxFile, placing } from "./box-file.js";
 import { isCocoDocument, readCoco } from "./coco.js";
 import { joinImages } from "./join.js";
 import { COLUMN_NAMES, findLayout } from "./layout.js";
-import { findMisreading, type ReadAs } from "./misread.js";
-import { classNamer, listTrueNames, trueName, tryNames } from "./naming.js";
+import { findMisreading, type Interpretation } from "./misread.js";
+import { classNamer, listTrueNames } from "./naming.js";
+import { type Joined, listRows, settleImage } from "./rows.js";
 import { addSizes, settleUnits } from "./sizes.js";
 import { type Reading, readBoxTable } from "./tables.js";
 import { isYoloFolder, readYolo } from "./yolo.js";
@@ -31,21 +30,6 @@ async function lacksTruth(file: TaskFile): Promise<boolean> {
   return findLayout((await file.table([...COLUMN_NAMES, "prediction"])).find, "predictions") !== undefined;
 }
 
-/** An image's boxes in their one form. A mask fixes the size of an image that has none, so that all must agree. */
-function settleImage(image: Image, nameOf: (label: string) => string, how: Settling): Settled[] {
-  let at: number | undefined;
-  return placing(
-    (message) => image.error(message, at),
-    () =>
-      image.boxes.map((box) => {
-        at = box.at;
-        const settled = settle(box, nameOf(box.label), how);
-        how.size ??= settled.maskSize;
-        return settled;
-      }),
-  );
-}
-
 function noteStrangeClasses(predicted: Set<string>, truth: BoxFile): Finding[] {
   const names = new Set(listTrueNames(truth));
   if (predicted.size === 0 || names.size === 0 || [...predicted].some((name) => names.has(name))) return [];
@@ -59,6 +43,25 @@ function noteStrangeClasses(predicted: Set<string>, truth: BoxFile): Finding[] {
       remedies: ["Save the classes under the truth's names or numbers"],
     },
   ];
+}
+
+/** Adds each row once for each run, and gives the predicted classes. */
+function addRows(files: Gathering, joined: Joined, { format, offset }: Interpretation): Set<string> {
+  const { truth, predictions, masks, scales, rows } = joined;
+  const nameOf = classNamer(predictions, truth, offset);
+  const names = new Set<string>();
+  const runs = new Set(predictions.images.map(({ run }) => run));
+  for (const run of runs.size > 0 ? runs : [undefined]) {
+    for (const { image, size, cells, predicted } of rows) {
+      const parts = predicted.filter((part) => part.run === run);
+      const boxes = parts.flatMap((part) => settleImage(part, nameOf, { format, masks, size, scales }));
+      for (const { label } of boxes) names.add(label);
+      const prediction = placing((parts[0] ?? image).error, () => predictionCell(boxes));
+      const columns = { ...parts[0]?.columns, ...image.columns, ...(run !== undefined && { [files.runColumn!]: run }) };
+      files.add({ ...cells, prediction }, { id: image.id, parsed: true, columns });
+    }
+  }
+  return names;
 }
 
 /** Makes a row of each image of the truth, in the order of their ids. */
@@ -76,62 +79,14 @@ export async function gatherImages(files: Gathering): Promise<boolean> {
   if (truth.images.length === 0) throw files.truth.errorAt(undefined, "there are no images. Is this the right path?");
   if (named.sizes) await addSizes(truth, named.sizes);
   const predictions = await readBoxFile(files.predictions, { content: "predictions", masks, runColumn });
-  const joined = joinImages(predictions, truth);
+  const predicted = joinImages(predictions, truth);
   const { truthInShares, scales } = settleUnits(predictions, truth, files.predictions, Boolean(named.sizes));
-  const isSized = truth.images.every(({ size }) => size);
-  const format = boxFormat ?? predictions.format;
-  const nameOf = classNamer(predictions, truth, offset);
-  const predictedNames = new Set<string>();
+  const rows = listRows(truth, predicted, { masks, inShares: truthInShares });
+  const joined = { truth, predictions, masks, scales, rows };
 
-  const images = truth.images.sort(compareIds).map((image) => {
-    const how = { format: truth.format, masks, size: image.size };
-    const boxes = settleImage(image, (label) => trueName(truth, label), how);
-    const { width = null, height = null } = (truthInShares && !isSized ? undefined : how.size) ?? {};
-    const cells: Record<string, Cell> = {
-      label: placing(image.error, () => truthCell(boxes)),
-      frame: { width, height, shares: Number(truthInShares) },
-      ...(truthInShares && isSized && { scale: [width, height] }),
-      ...(image.fileName !== undefined && { file_name: image.fileName }),
-    };
-    return { image, size: how.size, cells };
-  });
-  const runs = [...new Set(predictions.images.map(({ run }) => run))];
-  const partsOf = (image: Image, run: string | undefined): Image[] =>
-    joined.get(image)!.filter((part) => part.run === run);
-  for (const run of runs.length > 0 ? runs : [undefined]) {
-    for (const { image, size, cells } of images) {
-      const parts = partsOf(image, run);
-      const boxes = parts.flatMap((part) => settleImage(part, nameOf, { format, masks, size, scales }));
-      for (const { label } of boxes) predictedNames.add(label);
-      const prediction = placing((parts[0] ?? image).error, () => predictionCell(boxes));
-      const columns = { ...parts[0]?.columns, ...image.columns, ...(run !== undefined && { [runColumn!]: run }) };
-      files.add({ ...cells, prediction }, { id: image.id, parsed: true, columns });
-    }
-  }
-
-  const readAs: ReadAs = (way, rows) => {
-    const names = tryNames(predictions, truth, way.offset);
-    const picked = rows.map((row) => images[row]!);
-    const prediction = picked.map(({ image, size }) => {
-      const how = { format: way.format, masks, size, scales };
-      const written = partsOf(image, runs[0]).flatMap(({ boxes }) => boxes);
-      const readable = written.filter(
-        ({ label, numbers }) => names(label) && (!numbers || isUpright(toBox(numbers, way.format))),
-      );
-      return predictionCell(readable.map((box) => settle(box, names(box.label)!, how)));
-    });
-    return {
-      label: picked.map(({ cells }) => cells.label!),
-      frame: picked.map(({ cells }) => cells.frame!),
-      prediction,
-    };
-  };
-  const misreading = findMisreading(
-    files.predictions.name,
-    { format, offset },
-    { length: images.length, masks, readAs },
-  );
-  for (const finding of misreading.length > 0 ? misreading : noteStrangeClasses(predictedNames, truth))
-    files.note(finding);
+  const written = { format: boxFormat ?? predictions.format, offset };
+  const names = addRows(files, joined, written);
+  const misreading = findMisreading(files.predictions.name, joined, written);
+  for (const finding of misreading.length > 0 ? misreading : noteStrangeClasses(names, truth)) files.note(finding);
   return true;
 }

@@ -1,16 +1,17 @@
 // Predictions that number their classes or give their boxes in another way score near 0 on both sides, and would pass.
-import { type Cell, type Finding, formatNumber, measureTask, quote, type TaskDefinition } from "@predgate/core";
+import { type Finding, formatNumber, measureTask, quote, type TaskDefinition } from "@predgate/core";
+import { predictionCell, settle } from "../cells/cells.js";
+import type { Written } from "../cells/written.js";
 import type { ClassOffset } from "../options.js";
-import { BOX_FORMATS, type BoxFormat } from "../shapes/boxes.js";
+import { BOX_FORMATS, type BoxFormat, isUpright, toBox } from "../shapes/boxes.js";
 import { DETECTION } from "../task.js";
+import { tryNames } from "./naming.js";
+import type { ImageRow, Joined } from "./rows.js";
 
 export interface Interpretation {
   format: BoxFormat;
   offset: ClassOffset;
 }
-
-/** Gives each role's cells for some of the rows, without the detections that cannot be read in that way. */
-export type ReadAs = (interpretation: Interpretation, rows: number[]) => Record<string, Cell[]>;
 
 const LEAST_GAIN = 0.2;
 /** A large file is first tried on so many images, against a lower bar. */
@@ -60,27 +61,38 @@ function describe(
   }));
 }
 
-/** Warns where another `class-offset` or `box-format` would raise mAP@50 by 0.2 and double it. */
-export function findMisreading(
-  file: string,
-  written: Interpretation,
-  { length, masks, readAs }: { length: number; masks: boolean; readAs: ReadAs },
-): Finding[] {
-  const options = { shape: masks ? "mask" : "box" };
-  const measure = (way: Interpretation, rows: number[]): number =>
-    measureTask(OF_CELLS, readAs(way, rows), { options }).metrics.map_50 ?? 0;
+/** The mAP@50 of some rows in the first run, without the detections that cannot be read in that way. */
+function measureAs(
+  { truth, predictions, masks, scales }: Joined,
+  { format, offset }: Interpretation,
+  rows: ImageRow[],
+): number {
+  const nameOf = tryNames(predictions, truth, offset);
+  const isReadable = ({ label, numbers }: Written) => nameOf(label) && (!numbers || isUpright(toBox(numbers, format)));
+  const prediction = rows.map(({ size, predicted }) => {
+    const written = predicted.filter(({ run }) => run === predictions.images[0]!.run).flatMap(({ boxes }) => boxes);
+    const how = { format, masks, size, scales };
+    return predictionCell(written.filter(isReadable).map((box) => settle(box, nameOf(box.label)!, how)));
+  });
+  const cells = { label: rows.map((row) => row.cells.label), frame: rows.map((row) => row.cells.frame), prediction };
+  return measureTask(OF_CELLS, cells, { options: { shape: masks ? "mask" : "box" } }).metrics.map_50 ?? 0;
+}
 
-  function findBest(ways: Interpretation[], rows: number[], strictness: number) {
-    const before = measure(written, rows);
+/** Warns where another `class-offset` or `box-format` would raise mAP@50 by 0.2 and double it. */
+export function findMisreading(file: string, joined: Joined, written: Interpretation): Finding[] {
+  const { rows: all, masks } = joined;
+  const { length } = all;
+
+  function findBest(ways: Interpretation[], rows: ImageRow[], strictness: number) {
+    const before = measureAs(joined, written, rows);
     const bar = before + strictness * Math.max(LEAST_GAIN, before) - 1e-12;
-    const tried = bar > 1 ? [] : ways.map((way) => ({ way, before, after: measure(way, rows) }));
+    const tried = bar > 1 ? [] : ways.map((way) => ({ way, before, after: measureAs(joined, way, rows) }));
     return tried.filter(({ after }) => after >= bar).sort((a, b) => b.after - a.after);
   }
 
-  const all = Array.from({ length }, (_, row) => row);
   let ways = listOthers(written, masks);
   if (length > SAMPLE) {
-    const sample = Array.from({ length: SAMPLE }, (_, at) => Math.floor((at * length) / SAMPLE));
+    const sample = Array.from({ length: SAMPLE }, (_, at) => all[Math.floor((at * length) / SAMPLE)]!);
     ways = findBest(ways, sample, 0.5)
       .map(({ way }) => way)
       .slice(0, 2);
