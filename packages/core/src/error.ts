@@ -17,6 +17,11 @@ export function isInputError(error: unknown): error is InputError {
   return error instanceof Error && error.name === "InputError";
 }
 
+/** For a `catch` around a try that may fail: bad input gives nothing, and any other error is thrown on. */
+export function ignoreBadInput(error: unknown): undefined {
+  if (!isInputError(error)) throw error;
+}
+
 /** The message of anything thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -1,5 +1,6 @@
 // Plumbing for predgate's own packages. Nothing here is promised to stay.
 export { judgeSides, judgeWithoutBase, type MetricGate, metricGatesOnly } from "./compare.js";
+export { ignoreBadInput } from "./error.js";
 export { listDescribing } from "./evidence/compared-rows.js";
 export { changesTestSet, measureWhole } from "./evidence/new-test-set.js";
 export { findingsOf } from "./evidence/plugins.js";

@@ -1,22 +1,18 @@
 // A look at the start of a file, for telling what kind it is.
 import { readdir } from "node:fs/promises";
 import { posix } from "node:path";
-import { type FileGlance, isInputError } from "@predgate/core";
+import type { FileGlance } from "@predgate/core";
+import { ignoreBadInput } from "@predgate/core/internal";
 import { parseLiteral } from "./columns/literal.js";
 import { readObjects } from "./formats/json-objects.js";
 import { openFile } from "./formats/open.js";
 import { peekRows } from "./formats/peek.js";
 import { looseName } from "./formats/words.js";
 import { roleFinder, usualRole } from "./meaning/roles.js";
-import { readOpening } from "./tasks/task-file.js";
+import { type Opened, readOpening } from "./tasks/task-file.js";
 
 const FIRST_ROWS = 5000;
 const MOST_ROWS = 200_000;
-
-/** A file that is no table may still be a task's own layout. If it is neither, reading it later says why. */
-function ignoreBadInput(error: unknown): undefined {
-  if (!isInputError(error)) throw error;
-}
 
 function parseIfWritten(cell: unknown): unknown {
   if (typeof cell !== "string" || !/^\s*(?:[[({]|set\(\))/.test(cell)) return cell;
@@ -27,10 +23,7 @@ function parseIfWritten(cell: unknown): unknown {
   }
 }
 
-async function readStart(file: {
-  path: string;
-  name: string;
-}): Promise<Pick<FileGlance, "opening" | "lines" | "entries">> {
+async function readStart(file: Opened): Promise<Pick<FileGlance, "opening" | "lines" | "entries">> {
   const { content } = await openFile(file);
   if (!content) {
     const entries = (await readdir(file.path)).sort().map((entry) => posix.join(file.name, entry));
@@ -42,6 +35,7 @@ async function readStart(file: {
   return { opening, lines: isCut || lines.at(-1) === "" ? lines.slice(0, -1) : lines, entries: null };
 }
 
+/** A file that is no table may still be a task's own layout. If it is neither, reading it later says why. */
 export async function glanceAt(file: { path: string; name: string }, ownRecords?: string): Promise<FileGlance> {
   const peek = async (limit: number) =>
     (await peekRows(file, { records: ownRecords, limit, roleOf: roleFinder({}) }).catch(ignoreBadInput)) ?? {

@@ -1,6 +1,6 @@
 // A column such as `patient_id` can pair the rows of a file that has no id. A guess must never be an error.
-import { isInputError, matchIds } from "@predgate/core";
-import { findRepeatedId, rowsWhere, takeIds } from "@predgate/core/internal";
+import { matchIds } from "@predgate/core";
+import { findRepeatedId, ignoreBadInput, rowsWhere, takeIds } from "@predgate/core/internal";
 import type { IdColumn } from "../columns/column.js";
 import { IdCollector } from "../columns/ids.js";
 import { looseName } from "../formats/words.js";
@@ -16,16 +16,6 @@ export interface Guess {
 }
 
 const OPENING_ROWS = 4096;
-
-/** What the work gives, or nothing if it meets bad input. */
-export async function unlessRefused<T>(work: Promise<T>): Promise<T | undefined> {
-  try {
-    return await work;
-  } catch (error) {
-    if (isInputError(error)) return undefined;
-    throw error;
-  }
-}
 
 /** The columns that may be the id, the likeliest first. A row that stands for a count is no one example. */
 export function listGuesses([main, truth]: Plans, options: RowOptions): Guess[] {
@@ -55,7 +45,7 @@ async function readGuesses(guesses: Guess[], plan: Plan, rows: Int32Array | unde
   const indexes = guesses.filter((guess) => guess.plan === plan).map(({ index }) => index);
   if (indexes.length === 0) return [];
   const reading = readLater(plan.source, indexes, (origin) => new IdCollector(origin), rows);
-  return (await unlessRefused(reading)) ?? [];
+  return (await reading.catch(ignoreBadInput)) ?? [];
 }
 
 /** The first of the guesses that can pair rows. The frame holds the likeliest, and the others take a second pass. */

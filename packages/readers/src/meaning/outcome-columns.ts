@@ -1,5 +1,6 @@
 // Finds the true label, the prediction and the score, for classes and regression.
 import { type InputError, quote, quoteList } from "@predgate/core";
+import { ignoreBadInput } from "@predgate/core/internal";
 import { isNumber } from "../bytes/decimal.js";
 import type { NumberColumn, OutcomeColumn } from "../columns/column.js";
 import { asNumbers } from "../columns/numbers.js";
@@ -10,7 +11,6 @@ import type { ReadOptions } from "../options.js";
 import { errorAt } from "../place.js";
 import { findClassColumns } from "./class-columns.js";
 import { type Frame, readLater } from "./frame.js";
-import { unlessRefused } from "./guessed-ids.js";
 import { type LabelSets, spell } from "./labels.js";
 import { refuseFields } from "./not-labels.js";
 import { labelTest, readOpeningRows } from "./opening-rows.js";
@@ -154,7 +154,7 @@ async function readCandidates(indexes: number[], { source }: Plan, frame: Frame)
   const candidates: PossiblePrediction[] = [];
   for (const index of indexes) {
     const reading = readLater(source, [index], (origin) => outcomeCollector(origin, "prediction-column"), frame.kept);
-    const [column] = (await unlessRefused(reading)) ?? [];
+    const [column] = (await reading.catch(ignoreBadInput)) ?? [];
     if (column) candidates.push({ index, column });
   }
   return candidates;

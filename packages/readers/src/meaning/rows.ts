@@ -1,6 +1,7 @@
 // What every task reads alike: ids, weights, counts, splits, runs, groups, slices, measures and the truth file.
 import { type Column, type Finding, quoteList, type TaskPredictions } from "@predgate/core";
 import type { MoreColumns } from "@predgate/core/internal";
+import { ignoreBadInput } from "@predgate/core/internal";
 import type { IdColumn } from "../columns/column.js";
 import { type OpenedFile, openSource } from "../formats/open.js";
 import type { RoleOf, RowSource } from "../formats/source.js";
@@ -10,7 +11,7 @@ import { checkCounts, checkWeights } from "./amounts.js";
 import { settleCategories, toCategories } from "./categories.js";
 import { dropRows } from "./drop.js";
 import { type Frame, readFrame } from "./frame.js";
-import { guessIds, listGuesses, unlessRefused } from "./guessed-ids.js";
+import { guessIds, listGuesses } from "./guessed-ids.js";
 import { combineIds, refuseEmptyId, refuseRepeatedId } from "./ids.js";
 import { joinTruth } from "./join.js";
 import { settleMeasure } from "./measures.js";
@@ -46,7 +47,7 @@ export async function openSources(
 
 /** A guessed id is read in the same pass as the rest. If that fails, the guess may be the cause, so it is left out. */
 async function readWithGuess(plan: Plan, options: ReadOptions): ReturnType<typeof readFrame> {
-  const read = plan.guess === undefined ? undefined : await unlessRefused(readFrame(plan, options));
+  const read = plan.guess === undefined ? undefined : await readFrame(plan, options).catch(ignoreBadInput);
   return read ?? readFrame({ ...plan, guess: undefined }, options);
 }
 

@@ -2,8 +2,8 @@
 import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { type Evaluation, type Finding, type InputError, isInputError } from "@predgate/core";
-import { emptyEvaluation } from "@predgate/core/internal";
+import type { Evaluation, Finding, InputError } from "@predgate/core";
+import { emptyEvaluation, ignoreBadInput } from "@predgate/core/internal";
 import { areTracked, isTracked } from "../git/index.js";
 import { holdsSameRows, quieten } from "../judge/untouched.js";
 import { withOverrides } from "../settings/overrides.js";
@@ -125,17 +125,17 @@ async function measureUnchanged(candidate: Candidate): Promise<Evaluation | null
   return isSame ? judgement.evaluation : null;
 }
 
-/** Bad input on the way only means that the PR is checked in the usual way, which reports it. */
-const orNull = (error: unknown): null | Promise<never> => (isInputError(error) ? null : Promise.reject(error));
-
-/** The passing evaluation, if the PR leaves it untouched. `outcome` is the comparison, or why there is none. */
+/**
+ * The passing evaluation, if the PR leaves it untouched. `outcome` is the comparison, or why there is none. Bad input
+ * on the way only means that the PR is checked in the usual way, which reports it.
+ */
 export async function passIfUntouched(
   candidate: Candidate,
   outcome: Comparison | NoBaseline | InputError,
-): Promise<Evaluation | null> {
+): Promise<Evaluation | null | undefined> {
   if (!(await keepsSetUp(candidate))) return null;
-  if ("judgement" in outcome) return findUntouched(candidate, outcome).catch(orNull);
-  const evaluation = await measureUnchanged(candidate).catch(orNull);
+  if ("judgement" in outcome) return findUntouched(candidate, outcome).catch(ignoreBadInput);
+  const evaluation = await measureUnchanged(candidate).catch(ignoreBadInput);
   const title = "A PR that changes this model could not be checked";
   const message = "reason" in outcome ? outcome.reason : outcome.message;
   const notice: Finding = { code: "base-unusable", severity: "notice", title, message };
@@ -150,7 +150,9 @@ export async function compareIfMended(candidate: Candidate): Promise<Comparison 
   const { base, head } = candidate.match;
   if (!base || isDeepStrictEqual(base, head) || !isDeepStrictEqual(without(base, MENDABLE), without(head!, MENDABLE)))
     return null;
-  const outcome = await compareWithBase({ ...candidate, match: { ...candidate.match, base: head } }).catch(orNull);
-  if (outcome?.kind !== "compared" || !(await findUntouched(candidate, outcome).catch(orNull))) return null;
+  const outcome = await compareWithBase({ ...candidate, match: { ...candidate.match, base: head } }).catch(
+    ignoreBadInput,
+  );
+  if (outcome?.kind !== "compared" || !(await findUntouched(candidate, outcome).catch(ignoreBadInput))) return null;
   return { ...outcome, terms: { ...outcome.terms, pending: (await settleTerms(candidate)).pending } };
 }

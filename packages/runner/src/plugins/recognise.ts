@@ -1,7 +1,8 @@
 // Asks each plugin whether a file is its own.
 import { readdir, stat } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { type Glance, isInputError, quote, type Recognition } from "@predgate/core";
+import { type Glance, quote, type Recognition } from "@predgate/core";
+import { ignoreBadInput } from "@predgate/core/internal";
 import { glanceAt } from "@predgate/readers/internal";
 import { validate } from "../problems.js";
 import { configSchema, type Settings } from "../settings/schema.js";
@@ -77,9 +78,7 @@ export async function suggestTask(
     open,
     beside: [],
   };
-  const found = await recognise(glance, workspace).catch((error) =>
-    isInputError(error) ? undefined : Promise.reject(error),
-  );
+  const found = await recognise(glance, workspace).catch(ignoreBadInput);
   if (!found) return "";
   const { task = "measures" } = found.settings;
   const setting = task === "measures" ? "" : `set ${quote(`task: ${task}`)}, or `;

@@ -1,6 +1,13 @@
 // Gate `reading`: where the files can plausibly be read in a second way, the PR must pass that way too.
-import { type EvaluationOptions, type Gate, isInputError, quote, type TaskDefinition } from "@predgate/core";
-import { type Judgement, type MetricGate, metricGatesOnly, type Pin, taskRows } from "@predgate/core/internal";
+import { type EvaluationOptions, type Gate, quote, type TaskDefinition } from "@predgate/core";
+import {
+  ignoreBadInput,
+  type Judgement,
+  type MetricGate,
+  metricGatesOnly,
+  type Pin,
+  taskRows,
+} from "@predgate/core/internal";
 import { taskSettings } from "../options.js";
 import type { Settings } from "../settings/schema.js";
 import { findSecondReadings, type SecondReading } from "./second-readings.js";
@@ -18,16 +25,10 @@ async function tryReading(
   reading: SecondReading,
   [base, head]: [ReadSide, ReadSide],
   options: EvaluationOptions,
-): Promise<MetricGate[] | null> {
-  try {
-    const before = reading.base ? await reread(base as ClassSide, reading.base) : base;
-    const after = reading.head ? await reread(head as ClassSide, reading.head) : head;
-    return metricGatesOnly(before, after, { ...options, ...reading.rules });
-  } catch (error) {
-    // Files that cannot be read or compared in that way do not have that reading.
-    if (isInputError(error)) return null;
-    throw error;
-  }
+): Promise<MetricGate[]> {
+  const before = reading.base ? await reread(base as ClassSide, reading.base) : base;
+  const after = reading.head ? await reread(head as ClassSide, reading.head) : head;
+  return metricGatesOnly(before, after, { ...options, ...reading.rules });
 }
 
 function isNew({ gate }: MetricGate, first: Gate[]): boolean {
@@ -88,7 +89,8 @@ export async function addReadingGate(
   const { evaluation } = judgement;
   const trials: Trial[] = [];
   for (const reading of readings) {
-    const gates = await tryReading(reading, [base, head], options);
+    // Files that cannot be read or compared in that way do not have that reading.
+    const gates = await tryReading(reading, [base, head], options).catch(ignoreBadInput);
     if (gates) trials.push({ reading, gates: gates.filter((gate) => isNew(gate, evaluation.gates)) });
   }
   if (trials.length === 0) return judgement;

@@ -1,4 +1,5 @@
-import { type Column, type Finding, formatCount, isInputError, quote } from "@predgate/core";
+import { type Column, type Finding, formatCount, quote } from "@predgate/core";
+import { ignoreBadInput } from "@predgate/core/internal";
 import { looksLikeId } from "@predgate/readers/internal";
 import type { Settings } from "../settings/schema.js";
 import type { ReadSide } from "./side.js";
@@ -21,12 +22,9 @@ function countGroups(column: Column): number | undefined {
 export async function suggestGroups({ predictions, more }: ReadSide, settings: Settings): Promise<Finding[]> {
   if (settings.noise !== "rows" || settings["group-column"] !== undefined || predictions.counts || !more) return [];
   const names = more.unread.filter(looksLikeId).slice(0, MOST_COLUMNS);
-  const columns = await more.read(names).catch((error) => {
-    if (isInputError(error)) return {};
-    throw error;
-  });
+  const columns = await more.read(names).catch(ignoreBadInput);
   const rows = predictions.length / (predictions.runs?.values.length ?? 1);
-  for (const [name, column] of Object.entries<Column>(columns)) {
+  for (const [name, column] of Object.entries(columns ?? {})) {
     const groups = countGroups(column) ?? 0;
     if (groups < 2 || groups > MOST_GROUPS * rows) continue;
     const message =
