@@ -52,8 +52,9 @@ async function findTruth(candidate: Candidate, { truth }: Settings, artifact?: s
 }
 
 /** The base's side. A further file, such as `metadata`, is the base commit's too, where that has it. */
-function baseSource({ context, source }: Candidate, files: Pick<Source, "predictions" | "truth" | "settings">): Source {
-  return { ...files, findFile: async (name) => (await baseFile(context, name)) ?? source.findFile!(name) };
+function found({ context, source }: Candidate, files: Source, id: Baseline["id"], findings: Finding[] = []): Baseline {
+  const findFile: Source["findFile"] = async (name) => (await baseFile(context, name)) ?? source.findFile!(name);
+  return { kind: "found", source: { ...files, findFile }, id, findings };
 }
 
 export async function checkNotItself({ directory }: Context, baseline: string, predictions: string): Promise<void> {
@@ -84,24 +85,15 @@ export async function fromNamedFile(candidate: Candidate, settings: Settings, ke
   if (!committed) {
     const predictions = await namedHeadFile(candidate, key, name);
     // The file is no older than the PR, and neither is its truth.
-    const source = baseSource(candidate, {
-      predictions,
-      truth: truth ?? (settings.truth ? candidate.source.truth : undefined),
-      settings,
-    });
-    return { kind: "found", source, id: null, findings: [] };
+    const ownTruth = settings.truth ? candidate.source.truth : undefined;
+    return found(candidate, { predictions, truth: truth ?? ownTruth, settings }, null);
   }
   const findings: Finding[] = [];
   if (await changesAnyOf(context, [name])) {
     const message = `This check uses the copy of ${quote(name)} in ${commitName(context)}. The PR's applies once merged, so have a reviewer agree to it.`;
     findings.push({ code: "rules-changed", severity: "warning", title: `The PR changes the ${key} file`, message });
   }
-  return {
-    kind: "found",
-    source: baseSource(candidate, { predictions: committed, truth, settings }),
-    id: committed.id,
-    findings,
-  };
+  return found(candidate, { predictions: committed, truth, settings }, committed.id, findings);
 }
 
 /** The names that the base's predictions may have, the likeliest first. */
@@ -119,8 +111,8 @@ async function fromArtifact(candidate: Candidate, settings: Settings, commit: st
     const path = await findInArtifact(artifact.folder, name);
     if (!path) continue;
     const truth = await findTruth(candidate, settings, artifact.folder);
-    const source = baseSource(candidate, { predictions: { path, name: `artifact:${name}` }, truth, settings });
-    return { kind: "found", source, id: commit, findings: artifact.finding ? [artifact.finding] : [] };
+    const predictions = { path, name: `artifact:${name}` };
+    return found(candidate, { predictions, truth, settings }, commit, artifact.finding && [artifact.finding]);
   }
   const advice = "Upload it with the others, so that it does once this is merged.";
   return failBaseline(`The artifact of ${commitName(context)} does not hold ${quote(names[0]!)}. ${advice}`, commit);
@@ -149,12 +141,7 @@ async function fromRemovedFile(candidate: Candidate, settings: Settings): Promis
     title: "The predictions moved",
     message: `${quote(headPath)} is compared with ${quote(removed[0]!)}, the one predictions file that the PR removes.`,
   };
-  return {
-    kind: "found",
-    source: baseSource(candidate, { predictions, truth, settings }),
-    id: predictions.id,
-    findings: [finding],
-  };
+  return found(candidate, { predictions, truth, settings }, predictions.id, [finding]);
 }
 
 export function untrackedError(file: string): InputError {
@@ -172,12 +159,7 @@ export async function fromCommit(candidate: Candidate, settings: Settings): Prom
     const predictions = await baseFile(context, name);
     if (!predictions) continue;
     const truth = await findTruth(candidate, settings);
-    return {
-      kind: "found",
-      source: baseSource(candidate, { predictions, truth, settings }),
-      id: predictions.id,
-      findings: [],
-    };
+    return found(candidate, { predictions, truth, settings }, predictions.id);
   }
   const headPath = source.predictions.name;
   if (existsSync(resolve(context.directory, headPath)) && !(await isTracked(context.repo, headPath))) {

@@ -4,7 +4,7 @@ import { isInputError } from "@predgate/core";
 import { findYamlWith, isTracked, type Removal } from "../git/index.js";
 import { type Config, NO_CONFIG, readConfig } from "../settings/config.js";
 import { DESCRIBING, without } from "../settings/roles.js";
-import { declaredEvaluations } from "../settings/select.js";
+import { declaredEvaluations, listNamedFiles } from "../settings/select.js";
 import { basePath, type Context, samePath } from "../versions/locate.js";
 import { fromFolder } from "../versions/tree.js";
 
@@ -38,12 +38,11 @@ function foldersAbove({ repo }: Context, configPath: string): string[] {
 
 /** The working directory that a config of the base was used from: the likeliest folder that has its files. */
 export async function findOldFolder(context: Context, path: string, config: Config): Promise<string | undefined> {
-  const evaluations = [...declaredEvaluations(config).values(), context.overrides];
-  const files = evaluations.flatMap(({ predictions, truth, baseline }) => [predictions, truth, baseline]);
+  const files = listNamedFiles(config, context.overrides);
   const above = foldersAbove(context, path);
   for (const folder of hasDefaultName(path) ? [above[0]!, "", ...above] : ["", ...above]) {
     for (const file of files) {
-      if (file !== undefined && (await context.base?.has(fromFolder(folder, file)))) return folder || undefined;
+      if (await context.base?.has(fromFolder(folder, file))) return folder || undefined;
     }
   }
   return undefined;

@@ -4,7 +4,7 @@ import { posix, resolve } from "node:path";
 import { isInputError } from "@predgate/core";
 import type { Removal } from "../git/index.js";
 import { DESCRIBING, without } from "../settings/roles.js";
-import { declaredEvaluations } from "../settings/select.js";
+import { listNamedFiles } from "../settings/select.js";
 import type { Source } from "../sides.js";
 import { loadAlone } from "../versions/load.js";
 import { type Context, liesIn } from "../versions/locate.js";
@@ -30,12 +30,8 @@ function findWhole({ directory }: Context, path: string, headIsFolder: boolean):
 
 /** The removed data files that no evaluation of either config accounts for. */
 async function listUnclaimed(context: Context, configs: Configs, headPath: string): Promise<Removal[]> {
-  const listFiles = (config: Configs["base"]): string[] =>
-    [...declaredEvaluations(config).values(), context.overrides]
-      .flatMap(({ predictions, truth, baseline }) => [predictions, truth, baseline])
-      .filter((path) => path !== undefined);
-  const ofBase = listFiles(configs.base).map((path) => fromFolder(configs.oldFolder, path));
-  const ofHead = listFiles(configs.head).filter((path) => path !== headPath);
+  const ofBase = listNamedFiles(configs.base, context.overrides).map((path) => fromFolder(configs.oldFolder, path));
+  const ofHead = listNamedFiles(configs.head, context.overrides).filter((path) => path !== headPath);
   const isIn = (places: string[], path?: string): boolean =>
     path !== undefined && places.some((place) => liesIn(context, place, path));
 

@@ -2,9 +2,10 @@
 import { type Column, type Evaluation, quote, quoteList } from "@predgate/core";
 import { cellAt } from "@predgate/core/internal";
 import { looksLikeId } from "@predgate/readers/internal";
-import type { Choice } from "../plugins/recognise.js";
+
 import type { Slice } from "../settings/forms.js";
 import type { Settings } from "../settings/schema.js";
+import type { Choice } from "../settings/write.js";
 import type { AnySide } from "../sides.js";
 
 const MOST_COLUMNS = 60;

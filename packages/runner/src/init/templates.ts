@@ -1,9 +1,8 @@
 // The text of the two files that `init` writes.
 
-import type { Choice } from "../plugins/recognise.js";
 import { without } from "../settings/roles.js";
 import type { Settings } from "../settings/schema.js";
-import { comment, flowYaml, indent, settingLines } from "../settings/write.js";
+import { type Choice, comment, flowYaml, indent, settingLines } from "../settings/write.js";
 
 async function gateLines({ gates = [] }: Settings): Promise<string[]> {
   const advice = "Time and cost vary from run to run. To gate one, replace its line with the one below it.";

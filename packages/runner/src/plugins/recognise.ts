@@ -6,15 +6,10 @@ import { ignoreBadInput } from "@predgate/core/internal";
 import { glanceAt } from "@predgate/readers/internal";
 import { validate } from "../problems.js";
 import { configSchema, type Settings } from "../settings/schema.js";
+import type { Choice } from "../settings/write.js";
 import { locate, type NamedFile, type Workspace } from "../workspace.js";
 import { loadPlugin, pluginOptions } from "./load.js";
 import { SHIPPED } from "./shipped.js";
-
-/** A line of config that is written as a comment, for the user to take or leave. */
-export interface Choice {
-  why: string;
-  settings: Settings;
-}
 
 /** A recognition whose settings have been checked. */
 export interface Draft extends Recognition {

@@ -1,23 +1,18 @@
 import { quote } from "@predgate/core";
 import { missesAreNear } from "@predgate/readers/internal";
 import type { Settings } from "../settings/schema.js";
+import type { Choice } from "../settings/write.js";
 import { readCountColumns } from "./count-columns.js";
 import { readLabelColumns } from "./label-columns.js";
 import { mayBePrediction } from "./not-predictions.js";
 import { derivesPrediction } from "./second-readings.js";
 import { type ClassSide, holdsClasses, type ReadSide } from "./side.js";
 
-/** A doubt about how a file is read, and the settings that choose the other reading. */
-export interface Question {
-  why: string;
-  settings: Settings;
-}
-
 const MOST_COLUMNS = 3;
 
-function askAboutTask({ predictions }: ClassSide): Question[] {
+function askAboutTask({ predictions }: ClassSide): Choice[] {
   const codes = (predictions.findings ?? []).map(({ code }) => code);
-  const questions: Question[] = [];
+  const questions: Choice[] = [];
   if (codes.includes("possible-regression") || missesAreNear(predictions)) {
     questions.push({
       why: "Most misses of these whole numbers are near. Are they quantities? If not, set `task: multiclass`.",
@@ -41,7 +36,7 @@ function askAboutTask({ predictions }: ClassSide): Question[] {
   return questions;
 }
 
-async function askAboutPrediction(side: ClassSide): Promise<Question[]> {
+async function askAboutPrediction(side: ClassSide): Promise<Choice[]> {
   if (!derivesPrediction(side)) return [];
   const columns = [...(await readLabelColumns(side, () => true))].filter(([, column]) =>
     mayBePrediction([[side.predictions, column]]),
@@ -58,7 +53,7 @@ async function askAboutPrediction(side: ClassSide): Promise<Question[]> {
   }));
 }
 
-async function askAboutCount(side: ClassSide): Promise<Question[]> {
+async function askAboutCount(side: ClassSide): Promise<Choice[]> {
   return [...(await readCountColumns(side)).keys()].slice(0, MOST_COLUMNS).map((name) => ({
     why: `Does ${quote(name)} count the examples in each row? If not, set \`count-column: false\`.`,
     settings: { "count-column": name },
@@ -66,7 +61,7 @@ async function askAboutCount(side: ClassSide): Promise<Question[]> {
 }
 
 /** The doubts that gate `reading` and the `possible-…` warnings would raise, asked of one file. */
-export async function askAboutReading(side: ReadSide, settings: Settings): Promise<Question[]> {
+export async function askAboutReading(side: ReadSide, settings: Settings): Promise<Choice[]> {
   if (!holdsClasses(side)) return [];
   return [
     ...(settings.task === undefined ? askAboutTask(side) : []),

@@ -8,6 +8,13 @@ export function declaredEvaluations({ evaluations, shared }: Config, name = "def
   return evaluations.size > 0 ? evaluations : new Map([[name, shared]]);
 }
 
+/** The files of rows that a config names, and then those that the flags or inputs do. */
+export function listNamedFiles(config: Config, overrides: Settings): string[] {
+  return [...declaredEvaluations(config).values(), overrides]
+    .flatMap(({ predictions, truth, baseline }) => [predictions, truth, baseline])
+    .filter((path) => path !== undefined);
+}
+
 export function unknownName(name: string, known: string[]): InputError {
   return new InputError(
     `\`name\` is ${quote(name)}, but the config's evaluations are ${quoteList(known)}.${suggestion(name, known)}`,

@@ -1,6 +1,12 @@
 // Writes settings as lines of a config.
 import type { Settings } from "./schema.js";
 
+/** Settings that are written as a comment, for the user to take or leave. */
+export interface Choice {
+  why: string;
+  settings: Settings;
+}
+
 const COMMENT_WIDTH = 110;
 
 export const indent = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);

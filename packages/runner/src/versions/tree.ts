@@ -1,4 +1,5 @@
 import { isAbsolute, posix } from "node:path";
+import { remember } from "@predgate/core/internal";
 import {
   changedPaths,
   exportPath,
@@ -28,24 +29,21 @@ export interface Snapshot {
   oldFolder?: string;
 }
 
-function remember<T>(work: (key: string) => Promise<T>): (key?: string) => Promise<T> {
-  const known = new Map<string, Promise<T>>();
-  return (key = "") => {
-    if (!known.has(key)) known.set(key, work(key));
-    return known.get(key)!;
-  };
+function askOnce<T>(work: (key: string) => Promise<T>): (key?: string) => Promise<T> {
+  const known = new Map();
+  return (key = "") => remember(known, key, () => work(key));
 }
 
 export function openSnapshot(repo: Repository, commit: string, scratch: string): Snapshot {
   return {
     commit,
-    has: remember((path) => hasPath(repo, commit, path)),
-    copy: remember(async (path) => {
+    has: askOnce((path) => hasPath(repo, commit, path)),
+    copy: askOnce(async (path) => {
       const copy = await exportPath(repo, commit, path, scratch);
       return copy && { ...copy, name: `${commit.slice(0, 7)}:${path}` };
     }),
-    removals: remember(() => listRemovals(repo, commit)),
-    changes: remember(() => changedPaths(repo, commit)),
+    removals: askOnce(() => listRemovals(repo, commit)),
+    changes: askOnce(() => changedPaths(repo, commit)),
   };
 }
 
