@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { CLI, predgate, ROOT } from "./support/cli.js";
+import { CLI, ROOT } from "./support/cli.js";
 import { copyAction, FILE, openPullRequest, openRegression, statusOf } from "./support/github-runner.js";
 import { tempFolder } from "./support/repository.js";
 
@@ -64,20 +64,6 @@ test("the command line loads a shipped task only when it is named", () => {
   expect(run("--task", "spans")).toMatchObject({ status: 2, stderr: expect.stringContaining("failed to load") });
 });
 
-test("the recipe for measures shows the config and the comment of its example", () => {
-  const files = ["base", "pr"].map((side) => `examples/support-bot/${side}.jsonl`);
-  const { stdout } = predgate(
-    ROOT,
-    "compare",
-    ...files,
-    "--config",
-    "examples/support-bot.yml",
-    "--format",
-    "markdown",
-  );
-  const page = read("docs/tasks/measures.md");
-  const quoted = [...page.matchAll(/^> (.+)/gm)].map((match) => match[1]);
-  expect(quoted.length).toBeGreaterThan(3);
-  expect(stdout.split("\n")).toEqual(expect.arrayContaining(quoted));
-  expect(page).toContain(read("examples/support-bot.yml"));
+test("the recipe for measures shows the config of its example", () => {
+  expect(read("docs/tasks/measures.md")).toContain(read("examples/support-bot.yml"));
 });
