@@ -61,6 +61,9 @@ test.each([
   ["an unknown split", `split,label,prediction\ntest,1,1\n${MARK},0,0\n`, {}, /column `split`.*`validation`/],
   ["a mapping of ids", `{"${MARK}-48007": 1, "b": 2}\n`, {}, /`b`.*`label-column`/],
   ["a line of a run", `q Q0 ${MARK} 1 x tag\n`, { task: "retrieval", truth: "truth" }, /line 1.*`query/],
+  ["text in a bin", `age,label,prediction\n${MARK},1,1\n`, { slice: [{ column: "age", bins: [9] }] }, /`by: month`/],
+  ["uneven runs", `n,label,prediction\n${MARK},1,1\nb,0,0\n`, { "run-column": "n" }, /same rows/],
+  ["a gate's class", `label,prediction\na,${MARK}\nb,b\n`, { gates: [{ metric: "f1", class: "zoo" }] }, /`a` and `b`/],
   ["a row with no truth", `id,prediction\nq,1\n${MARK},1\n`, { truth: "labels" }, /`labels` has no true label/],
 ])("the error for %s names its place and no cell", async (_, text, settings, message) => {
   const files = { truth: `q 0 ${MARK} 1\n`, labels: "id,label\nq,1\n" };

@@ -1,6 +1,7 @@
 // From files to the rows that are measured: bind the task, pick the split and the runs, and pair the sides.
 
 import { InputError } from "./error.js";
+import { withholdError } from "./evidence/withhold.js";
 import type { Rules } from "./gates/rules.js";
 import type { BoundTask } from "./measure/bound-task.js";
 import { faceAgainstMove } from "./measure/either-way.js";
@@ -84,8 +85,12 @@ function withholdIds(side: AnySide, { withhold }: Rules): AnySide {
   return { ...side, predictions: { ...side.predictions, ...hidden } } as AnySide;
 }
 
-function runsOf(task: BoundTask, { predictions: file }: AnySide, all: Rows, split?: Split): Rows[] {
-  return measuredRuns(file, all, split).map((run) => keepJudgeable(task, run, file));
+function runsOf(task: BoundTask, { predictions: file }: AnySide, all: Rows, { split, withhold }: Rules): Rows[] {
+  try {
+    return measuredRuns(file, all, split).map((run) => keepJudgeable(task, run, file));
+  } catch (error) {
+    throw withhold ? withholdError(error, withhold.vocabulary) : error;
+  }
 }
 
 function pairRuns(base: PreparedSide, head: PreparedSide, { maxRelabelled }: Rules): Pairing {
@@ -112,7 +117,7 @@ export function prepare(before: AnySide | null, after: AnySide, rules: Rules & {
     const file = side.predictions;
     const all = allRows(file, { ...task.files[index]!, inputs: inputs[index] }, pairingIds(file), positions);
     const split = chooseSplit(file, rules.split, ofBase);
-    return { side, all, split, runs: runsOf(task, side, all, split) };
+    return { side, all, split, runs: runsOf(task, side, all, { ...rules, split }) };
   };
   const base = baseSide && prepareSide(baseSide, 0);
   const head = prepareSide(headSide, sides.length - 1, base?.split);
@@ -135,6 +140,9 @@ export function prepare(before: AnySide | null, after: AnySide, rules: Rules & {
 
 /** Pairs the rows of another split than the gated one. */
 export function pairSplit({ base, head, whole }: Prepared, split: Split, rules: Rules): Pairing {
-  const [before, after] = [base!, head].map((own) => ({ ...own, runs: runsOf(whole.task, own.side, own.all, split) }));
+  const [before, after] = [base!, head].map((own) => ({
+    ...own,
+    runs: runsOf(whole.task, own.side, own.all, { ...rules, split }),
+  }));
   return pairRuns(before!, after!, rules);
 }

@@ -5,7 +5,7 @@ import { SETTINGS, type Settings } from "./settings/schema.js";
 /** The words that predgate's own messages put between backticks, other than those of the settings. */
 const OWN_WORDS = `true false null 0 1 4 a b i o k d1 d2 per loc start end doc query number text output y pred prob
   binary multiclass regression multilabel spans retrieval answers fields detection quantiles gates metric class skip
-  missing values better higher lower same strict squad rank drop keep git lfs dvc pull json dumps npy npz pt eval
+  missing values better higher lower same strict squad rank drop keep by month 2026 03 14 git lfs dvc pull json dumps npy npz pt eval
   inspect log convert to format array astype float str reshape argmax pl string aggregation strategy simple transcripts translations predgate init harness
   reductions samples
   lines kaldi trn words id some utterance basic none char 13a name arguments repr

@@ -274,3 +274,18 @@ test("where only the reference fails, the listed rows follow that failure", asyn
   const result = await propose({ "p.csv": scores(0.82, 2.18) });
   expect([statuses(result)["judge@reference"], result.evaluations[0].rowsFollow.metric]).toEqual(["fail", "judge"]);
 });
+
+test("the PR that rolls the test set is told how little the reference covers, and luck on those rows fails no PR", async () => {
+  const window = (from, isWrong) => {
+    const rows = Array.from({ length: 400 }, (_, at) => from + at);
+    return `id,label,prediction\n${rows.map((row) => [row, row % 2, (row + isWrong(row)) % 2]).join("\n")}\n`;
+  };
+  const rules = config("tolerance: 0.06, reference: v1, max-dropped: 95%");
+  const { repository, propose, merge } = project({ "p.csv": window(0, () => 0), "predgate.yml": rules });
+  repository.git("tag", "v1");
+  expect(findingOf(await propose({ "p.csv": window(380, () => 0) }), "reference-partial").severity).toBe("warning");
+  await merge();
+  const missing = (count) => ({ "p.csv": window(380, (row) => row % 2 === 1 && row < 380 + 2 * count) });
+  expect(statuses(await propose(missing(1)))["recall@reference"]).toBe("warn");
+  expect(statuses(await propose(missing(10)))["recall@reference"]).toBe("fail");
+});

@@ -23,10 +23,10 @@ export function nameSpot({ target, class: label, slice }: Spot): string {
   return parts.length > 0 ? `${target.gauge.id}[${parts.join(",")}]` : target.gauge.id;
 }
 
-function findNamed(what: string, wanted: string, choices: string[]): string {
+function findNamed(what: string, wanted: string, choices: string[], offered = choices): string {
   const found = choices.includes(wanted) ? wanted : findLabel(wanted, choices);
   if (found !== undefined) return found;
-  const hint = suggestion(wanted, choices) || ` They hold ${quoteList(choices)}.`;
+  const hint = suggestion(wanted, offered) || ` They hold ${quoteList(offered)}.`;
   throw new InputError(
     `A gate names the ${what} ${quote(wanted)}, which the predictions do not hold.${hint} Change or remove the gate.`,
   );
@@ -52,7 +52,9 @@ export function expandRule(
   const slices = findSlices(slice, scope, whole);
   if (wanted === undefined) return slices.map((each) => ({ scope: each.scope, slice: each.slice, target: { gauge } }));
   const { labels } = scope.task.classes!;
-  const one = wanted === "*" ? null : [labels.indexOf(findNamed("class", String(wanted), labels))];
+  // A predicted label outside the truth may be any text, so it is never offered.
+  const listTrue = (): string[] => trueClasses(whole).map((label) => labels[label]!);
+  const one = wanted === "*" ? null : [labels.indexOf(findNamed("class", String(wanted), labels, listTrue()))];
   return slices.flatMap(({ scope: own, slice: name }) =>
     (one ?? trueClasses(own)).map((label) => ({
       scope: own,

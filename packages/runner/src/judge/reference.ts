@@ -21,6 +21,13 @@ import {
 import type { Version } from "../versions/load.js";
 import { isGated, listTitles, type Plan, plan } from "./plan.js";
 
+/** A tolerance suits the whole test set. On under this share of it, a reference's gates also allow for noise. */
+const FEW_ROWS = 0.25;
+
+function withNoise(version: Version): Version {
+  return { ...version, rules: { ...version.rules, options: { ...version.rules.options, noise: "rows" } } };
+}
+
 /** Only the gates are wanted here, and `reference-tolerance` replaces each of their own. */
 async function planAgainst(reference: Version, version: Version): Promise<Plan> {
   const sides = await plan(reference, version);
@@ -161,6 +168,9 @@ export async function judgeReference(
   const measured = await measureAgainst(reference, head);
   const { evaluation } = judgement;
   const isMissed = measured.gates.some(fails);
+  const rows = evaluation.newTestSet?.rows ?? evaluation.rows;
+  if (isMissed && measured.rows < FEW_ROWS * rows && (head.rules.options.noise ?? "none") === "none")
+    return judgeReference(judgement, { reference, base: withNoise(base), head: withNoise(head) }, merged);
   const byBase = isMissed ? await findMissed(reference, base) : undefined;
   const byHead = byBase?.size ? await findMissed(reference, head) : undefined;
   const alone = isMissed ? await plan(reference, reference) : undefined;
@@ -177,10 +187,7 @@ export async function judgeReference(
   const keepsRows =
     base.side.predictions.length === head.side.predictions.length &&
     evaluation.gates.some(({ name, status }) => name === "test-set" && status === "pass");
-  const findings = [
-    ...evaluation.findings,
-    ...describeCover(name, reference, measured.rows, evaluation.rows, !keepsRows),
-  ];
+  const findings = [...evaluation.findings, ...describeCover(name, reference, measured.rows, rows, !keepsRows)];
   const listed = await relistRows(evaluation, base, head, added.filter(fails));
   return {
     ...judgement,

@@ -1,5 +1,6 @@
 // The only reader of predictions. A version is one commit's files, read by that commit's layout under some rules.
 import { type InputError, isInputError } from "@predgate/core";
+import { withholdError } from "@predgate/core/internal";
 import { type Gap, lacksRole } from "@predgate/readers/internal";
 import { throughBaseColumns } from "../one-file.js";
 import { MEASURES, unusedSettings } from "../plugins/task.js";
@@ -73,6 +74,7 @@ async function read(source: Source, rules: Rules, like?: Version, ahead?: ReadAh
   const gaps = new Map<string, Gap>();
   const addGap = (gap: Gap): void => void gaps.set(`${gap.kind} ${gap.name}`, gap);
   const gapIn = (kind: Gap["kind"], name: string) => (error: unknown) => {
+    if (rules.options.withhold) withholdError(error, [...rules.options.withhold.vocabulary, source.predictions.name]);
     if (!source.mayLack || !isInputError(error)) throw error;
     addGap({ kind, name, error });
   };
