@@ -39,9 +39,9 @@ export interface MetricGate {
   slackFrom(value: number): number;
 }
 
-/** Only the gates on metrics, with no report. Without a base, only the bounds. It throws as `compare` does. */
-export function metricGatesOnly(base: AnySide | null, head: AnySide, options: EvaluationOptions = {}): MetricGate[] {
-  const { compared, whole } = base ? prepareComparison(base, head, options) : prepare(null, head, options);
+/** Only the gates on metrics, with no report. It throws as `compare` does. */
+export function metricGatesOnly(base: AnySide, head: AnySide, options: EvaluationOptions = {}): MetricGate[] {
+  const { compared, whole } = prepareComparison(base, head, options);
   return judgeMetrics(options, compared, whole).map(({ gate, rule, decision: { noise } }) => ({
     gate,
     title: rule.gauge.title,

@@ -7,7 +7,7 @@ export { findingsOf } from "./evidence/plugins.js";
 export { cellHider, withholdError } from "./evidence/withhold.js";
 export { type Judgement, type Pin, settle } from "./gates/accept.js";
 export { appliesToEither } from "./gates/resolve.js";
-export { allowance, isWorse, parseSlice } from "./gates/rules.js";
+export { isWorse, parseSlice } from "./gates/rules.js";
 export type { BoundTask } from "./measure/bound-task.js";
 export type { Gauge } from "./measure/gauge.js";
 export { measureChange, type Scope, trueClasses } from "./measure/scope.js";

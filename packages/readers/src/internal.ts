@@ -1,6 +1,5 @@
 // Plumbing for predgate's own packages. Nothing here is promised to stay.
 
-export { parseLiteral } from "./columns/literal.js";
 export { reconcileIds } from "./columns/spellings.js";
 export { contentOf, readObjects } from "./formats/json-objects.js";
 export { openFile } from "./formats/open.js";

@@ -16,3 +16,10 @@ export function stableSum(values: ArrayLike<number>, weights: ArrayLike<number> 
 export function weightedMean(values: ArrayLike<number>, weights: ArrayLike<number> | null = null): number {
   return stableSum(values, weights) / (weights === null ? values.length : stableSum(weights));
 }
+
+/** Σ xᵢ with no compensation, for the totals of classes, which are few and are summed in every resample. */
+export function total(values: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i]!;
+  return sum;
+}

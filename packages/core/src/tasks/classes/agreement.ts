@@ -1,11 +1,6 @@
 import { NO_ROWS } from "../../measure/gauge.js";
+import { total } from "../../measure/sum.js";
 import type { ClassCounts, Measured } from "../../plugin.js";
-
-function total(values: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < values.length; i++) sum += values[i]!;
-  return sum;
-}
 
 /** Σ aₖ·(Σb − bₖ). Written so that it is exactly 0, not a rounding error, when one class holds everything. */
 function apart(a: Float64Array, b: Float64Array): number {

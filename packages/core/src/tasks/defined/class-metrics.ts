@@ -1,5 +1,6 @@
 import { InputError } from "../../error.js";
 import type { ClassSlopes } from "../../measure/slopes.js";
+import { total } from "../../measure/sum.js";
 import type { Measured } from "../../plugin.js";
 import type { Average } from "../../rows/sample.js";
 import type { TaskMetric, TaskSettings, Totals } from "../../task.js";
@@ -14,12 +15,6 @@ function score(share: number, support: number, predicted: number, correct: numbe
   const denominator = share * support + (1 - share) * predicted;
   if (denominator > 0) return correct / denominator;
   return share === 0 ? NOTHING_PREDICTED : NOTHING_TRUE;
-}
-
-function total(values: Float64Array): number {
-  let sum = 0;
-  for (let label = 0; label < values.length; label++) sum += values[label]!;
-  return sum;
 }
 
 function averaged({ support, predicted, correct }: Totals, share: number, average: Averaging): Measured {
