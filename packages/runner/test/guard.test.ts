@@ -34,3 +34,19 @@ test("a row that a plugin leaves out is not counted, from a file as from arrays"
   const [task] = (await import(`${folder.root}/judged.mjs`)).default.tasks;
   expect(measureTask(task, { label: ["a", "unjudged"], prediction: ["a", "a"] }).metrics.hits).toBe(1);
 });
+
+test("a metric keeps the methods of its class", async () => {
+  const plugin = `
+    class Misses {
+      id = "misses"; title = "Misses"; better = "lower"; input = "labels"; cost = 2;
+      perRow({ truth, predicted }) { return Float64Array.from(truth, (label, row) => this.cost * (label !== predicted[row])); }
+    }
+    export default { name: "misses", metrics: [new Misses()] };`;
+  const folder = new TestRepository();
+  folder.write({ "misses.mjs": plugin, "p.csv": "label,prediction\n1,1\n1,0\n0,0\n0,0\n" });
+  const { evaluations } = await evaluateFile("p.csv", {
+    directory: folder.root,
+    overrides: { plugins: "./misses.mjs" },
+  });
+  expect(evaluations[0].metrics.misses.head).toBe(0.5);
+});

@@ -27,3 +27,24 @@ export function checkFindings(returned: unknown, functionName: string): Finding[
   const findings = JSON.parse(JSON.stringify(returned ?? []));
   return validate(findingsSchema, findings, `What ${quote(functionName)} returns`, "A finding is malformed. ");
 }
+
+/** Runs part of a plugin. `what` names that part in an error, and `given` are its arguments. */
+export type Attempt = <T>(what: string, work: () => T, given?: unknown[]) => T;
+
+/** The names of an object's members, those of its class included. */
+function memberNames(object: object | null): string[] {
+  if (object === null || object === Object.prototype) return [];
+  const own = Object.getOwnPropertyNames(object).filter((name) => name !== "constructor");
+  return [...own, ...memberNames(Object.getPrototypeOf(object))];
+}
+
+/** Copies every member, so that no part of the contract can be lost on the way. Each function runs as an attempt. */
+export function guardMembers<T extends object>(object: T, attempt: Attempt): T {
+  const present = memberNames(object).filter((name) => object[name as keyof T] !== undefined);
+  const guarded = present.map((name) => {
+    const member: unknown = object[name as keyof T];
+    if (typeof member !== "function") return [name, member];
+    return [name, (...given: unknown[]) => attempt(name, () => member.apply(object, given), given)];
+  });
+  return Object.fromEntries(guarded);
+}

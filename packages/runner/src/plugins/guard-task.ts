@@ -11,7 +11,7 @@ import {
   type TaskSetup,
   type WeightedMetric,
 } from "@predgate/core";
-import { checkFindings, checkShape, pluginError, refuseAsync } from "./faults.js";
+import { type Attempt, checkFindings, checkShape, guardMembers, pluginError, refuseAsync } from "./faults.js";
 import {
   readingsSchema,
   scorerSchema,
@@ -20,27 +20,6 @@ import {
   tasksSchema,
   weightedMetricSchema,
 } from "./task-shapes.js";
-
-/** Runs part of a task. `what` names that part in an error. */
-type Attempt = <T>(what: string, work: () => T) => T;
-
-/** The names of an object's members, those of its class included. */
-function memberNames(object: object | null): string[] {
-  if (object === null || object === Object.prototype) return [];
-  const own = Object.getOwnPropertyNames(object).filter((name) => name !== "constructor");
-  return [...own, ...memberNames(Object.getPrototypeOf(object))];
-}
-
-/** Copies every member, so that no part of the contract can be lost on the way. Each function runs as an attempt. */
-function guardMembers<T extends object>(object: T, attempt: Attempt): T {
-  const present = memberNames(object).filter((name) => object[name as keyof T] !== undefined);
-  const guarded = present.map((name) => {
-    const member: unknown = object[name as keyof T];
-    if (typeof member !== "function") return [name, member];
-    return [name, (...given: unknown[]) => attempt(name, () => member.apply(object, given))];
-  });
-  return Object.fromEntries(guarded);
-}
 
 function guardScorer(scorer: Scorer, attempt: Attempt): Scorer {
   const score: Scorer["score"] = (row, tally) =>

@@ -1,6 +1,6 @@
 import { type Metric, type Plugin, type PluginOptions, quote, type Sample } from "@predgate/core";
 import { validate } from "../problems.js";
-import { checkFindings, pluginError, refuseAsync } from "./faults.js";
+import { checkFindings, guardMembers, pluginError, refuseAsync } from "./faults.js";
 import { pluginSchema, recognitionSchema } from "./shapes.js";
 
 function checkRows(values: unknown, key: string, { length }: Sample): void {
@@ -17,22 +17,16 @@ function asNumbers(values: unknown): unknown {
 }
 
 function guardMetric(metric: Metric, plugin: string): Metric {
-  const entries = Object.entries(metric).filter(([, value]) => value !== undefined);
-  const guarded = entries.map(([key, value]) => {
-    if (typeof value !== "function") return [key, value];
-    const call = (...args: unknown[]): unknown => {
-      try {
-        const result = refuseAsync(value.apply(metric, args), key);
-        if (key !== "perRow" && key !== "influence") return result;
-        checkRows(result, key, args[0] as Sample);
-        return asNumbers(result);
-      } catch (error) {
-        throw pluginError(plugin, error, `in its metric ${quote(metric.id)}`);
-      }
-    };
-    return [key, call];
+  return guardMembers(metric, (key, work, given) => {
+    try {
+      const result = refuseAsync(work(), key);
+      if (key !== "perRow" && key !== "influence") return result;
+      checkRows(result, key, given![0] as Sample);
+      return asNumbers(result) as typeof result;
+    } catch (error) {
+      throw pluginError(plugin, error, `in its metric ${quote(metric.id)}`);
+    }
   });
-  return Object.fromEntries(guarded);
 }
 
 /** Checks a plugin's shape, binds its options, and makes every later fault in its metrics and findings an error that carries its name. */
