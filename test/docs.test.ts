@@ -46,11 +46,12 @@ test.each(samples("js"))("the code in %s runs, and prints what it says", (_, sou
 const rows = (header, lineOf, length = 120) =>
   `${header}\n${Array.from({ length }, (_, row) => lineOf(row)).join("\n")}\n`;
 const FILES = {
-  "eval/spam.csv": rows("id,label,score,language", (row) => [
+  "eval/spam.csv": rows("id,label,score,language,prompt", (row) => [
     row,
     row % 2 ? "spam" : "ham",
     row % 2 ? 0.9 : 0.1,
     row % 3 ? "en" : "de",
+    `message ${row}`,
   ]).replace("score", "prob_spam"),
   "eval/pixels.csv": rows("image,label,before,prediction,pixels", (row) => [row >> 1, row % 2, 1, row % 2, 50 + row]),
   "eval/price.csv": rows("label,prediction", (row) => [row + 0.5, row]),
