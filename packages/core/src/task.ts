@@ -77,7 +77,7 @@ export interface TaskFile {
   opening: string;
   /** Its content in blocks of whole lines, decompressed, with no byte order mark. Each is valid until the next. */
   blocks(): AsyncIterable<Uint8Array>;
-  /** Reads the file as an ordinary table: each id, with the cell that `parse` would be given for the role. */
+  /** Reads an ordinary table: each id, with the role's unparsed cell. predgate joins its other columns to the rows. */
   rows(role: string): Promise<{ id: string; cell: Cell; line?: number }[]>;
   /** Opens it as a table. `names` are those that its columns may have, by which a header is told from a title. */
   table(names: string[]): Promise<TaskTable>;
@@ -97,11 +97,14 @@ export interface Gathering {
   runColumn?: string;
   /**
    * Adds a row, with a cell for each role. Give an id to every row or to none. `parsed` cells skip `parse`. `columns`
-   * holds what else the files say of the row, for slices, groups, weights and measures.
+   * holds what else the files say of the row, for slices, groups, weights and measures. `unread` holds, by role,
+   * the parts of a cell that the task leaves out, or a digest of each, so that a change in one is named.
    */
   add(
     cells: Record<string, Cell>,
-    origin: { id?: string; line?: number; parsed?: boolean; columns?: Record<string, Cell> },
+    origin: { id?: string; line?: number; parsed?: boolean } & Partial<
+      Record<"columns" | "unread", Record<string, Cell>>
+    >,
   ): void;
   note(finding: Finding): void;
 }

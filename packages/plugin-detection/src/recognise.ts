@@ -46,7 +46,13 @@ export async function recogniseDetections(glance: Glance): Promise<Recognition |
       settings: { threshold: 0.25 },
     },
     ...(predictions.find(["segmentation"]) && !hasOnlyMasks
-      ? [{ why: "To compare the masks in place of the boxes.", settings: { "task-options": { shape: "mask" } } }]
+      ? [
+          { why: "To compare the masks in place of the boxes.", settings: { "task-options": { shape: "mask" } } },
+          {
+            why: "If only the boxes matter. Until then, masks that change withhold the tick.",
+            settings: { "ignore-column": ["segmentation"] },
+          },
+        ]
       : []),
   ];
   if (glance.truth) return { kind, settings, choices };

@@ -11,12 +11,17 @@ const INPUTS = [
 const OUTPUTS = ["response", "multi_responses", "retrieved_contexts", "retrieved_context_ids", "answer", "contexts"];
 const BOOKKEEPING = /^(|Unnamed: \d+|(.*_)?ids?|index)$/;
 
-/** The metrics of Ragas whose names do not tell. */
+/** The metrics of Ragas whose names do not tell. Rubrics are the user's own, and so may point either way. */
+const LOWER = /^(noise_sensitivity|harmfulness$|maliciousness$)/;
+const HIGHER = new Set([
+  ...["answer_similarity", "semantic_similarity", "non_llm_string_similarity", "context_utilization", "summary_score"],
+  ...["string_present", "conciseness", "data_compare_score", "llm_sql_equivalence_with_reference"],
+]);
+
+/** Ragas adds a metric's mode to its name, as in `data_compare_score(mode=rows)`. */
 function findDirection(name: string): Better | undefined {
-  if (/^(noise_sensitivity|harmfulness$|maliciousness$)/.test(name)) return "lower";
-  return /^((answer|semantic|non_llm_string)_similarity|context_utilization|summary_score|string_present)$/.test(name)
-    ? "higher"
-    : undefined;
+  if (LOWER.test(name)) return "lower";
+  return HIGHER.has(name.replace(/\(mode=.*/, "")) ? "higher" : undefined;
 }
 
 export async function recogniseRagas({ predictions }: Glance): Promise<Recognition | undefined> {

@@ -161,3 +161,11 @@ test.each([promptfoo().slice(0, 300), "{}", "id,score\n1,1\n"])(
     expect(errors).toMatchObject([{ file: "run" }]);
   },
 );
+
+test("Ragas: a metric's mode does not hide its direction", async () => {
+  const run = (score) =>
+    `user_input,response,data_compare_score(mode=rows)\n${[1, 2, 3].map((row) => `q${row},a,${score}\n`).join("")}`;
+  const { propose } = await setUp(run(0.5));
+  expect((await propose(run(0.6))).failed).toEqual([]);
+  expect((await propose(run(0.4))).failed).toEqual(["data_compare_score_mode_rows"]);
+});

@@ -11,6 +11,8 @@ export type Ranked = { doc: string; rank: number };
 export interface Ranking {
   docs: string[];
   places?: Partial<Record<"rank" | Alternative, number[]>>;
+  /** Where the order came from scores, a digest of them. */
+  scores?: number;
 }
 
 /** How many documents from the top of a list are kept, to show them and to tell that the list changed. */
@@ -40,8 +42,28 @@ function orderByScore(docs: readonly string[], scores: readonly number[]): numbe
   return docs.map((_, index) => index).sort((a, b) => scores[b]! - scores[a]! || compareBytes(docs[b]!, docs[a]!));
 }
 
+const single = new Float32Array(1);
+const singleBits = new Int32Array(single.buffer);
+
+/** Stands for the documents with their scores, in any order. Single precision is as good as double. */
+function digestScores(docs: string[], scores: number[]): number {
+  let digest = 0;
+  for (let index = 0; index < docs.length; index++) {
+    const doc = docs[index]!;
+    single[0] = scores[index]!;
+    let hash = singleBits[0]! ^ (singleBits[0]! >>> 15);
+    for (let at = 0; at < doc.length; at++) hash = Math.imul(hash ^ doc.charCodeAt(at), 0x01000193);
+    digest = (digest + (hash ^ (hash >>> 15))) | 0;
+  }
+  return digest;
+}
+
 /** A run's lines for one query, with their ranks where the file has them. */
 export function rankLines(docs: string[], scores: number[], ranks: number[] | undefined, options: Options): Ranking {
+  return { ...orderLines(docs, scores, ranks, options), scores: digestScores(docs, scores) };
+}
+
+function orderLines(docs: string[], scores: number[], ranks: number[] | undefined, options: Options): Ranking {
   const byScore = orderByScore(docs, scores);
   const list = (order: number[]): string[] => order.map((index) => docs[index]!);
   const finish = (order: number[]): Ranking =>

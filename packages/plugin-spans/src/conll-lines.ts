@@ -10,6 +10,9 @@ export interface Sentence {
   /** The tags in the last column, and those in the one before it. */
   last: string[];
   beforeLast: string[];
+  /** Digests of the fields between the token and the tags, and of the confidences. Each is 0 where there are none. */
+  middle: number;
+  confidences: number;
 }
 
 export interface Layout {
@@ -29,6 +32,13 @@ export const NOT_A_TOKEN = /^(?:-DOCSTART-|#\s*[\w.]+(?: \w+)? =\s)/;
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+/** Folds a stretch into a digest. White space only parts the fields, and so does not count. */
+function addToDigest(digest: number, bytes: Uint8Array, from: number, to: number): number {
+  let state = digest;
+  for (let at = from; at < to; at++) if (bytes[at]! > SPACE) state = Math.imul(state ^ bytes[at]!, 0x01000193);
+  return state;
+}
+
 /** A tree with a branch for each byte, which finds a known tag without making a string of it. */
 interface TagTree {
   tag?: string;
@@ -42,6 +52,8 @@ class SentenceReader {
   private beforeLast: string[] = [];
   private text = new Uint8Array(4096);
   private textLength = 0;
+  private middle = 0;
+  private confidences = 0;
   private line = 0;
   private firstLine = 0;
 
@@ -81,7 +93,9 @@ class SentenceReader {
     const tagsEnd = this.layout.hasConfidence ? this.skipConfidence(bytes, start, to) : to;
     let end = this.takeTag(bytes, start, tagsEnd, this.last);
     if (this.layout.tagColumns === 2) end = this.takeTag(bytes, start, end, this.beforeLast);
-    this.takeToken(bytes, start, end);
+    const tokenEnd = this.takeToken(bytes, start, end);
+    this.middle = addToDigest(this.middle, bytes, tokenEnd, end);
+    this.confidences = addToDigest(this.confidences, bytes, tagsEnd, to);
   }
 
   /** Gives where the last field starts. */
@@ -119,7 +133,8 @@ class SentenceReader {
     }
   }
 
-  private takeToken(bytes: Uint8Array, start: number, end: number): void {
+  /** Gives where the token ends. */
+  private takeToken(bytes: Uint8Array, start: number, end: number): number {
     const most = this.textLength + end - start + 1;
     if (most > this.text.length) {
       const larger = new Uint8Array(2 * most);
@@ -128,19 +143,23 @@ class SentenceReader {
     }
     const { text } = this;
     let length = this.textLength;
-    for (let at = start; at < end && bytes[at]! > SPACE; at++) text[length++] = bytes[at]!;
+    let at = start;
+    while (at < end && bytes[at]! > SPACE) text[length++] = bytes[at++]!;
     text[length++] = SPACE;
     this.textLength = length;
+    return at;
   }
 
   private endSentence(): void {
-    const { last, beforeLast, firstLine: line } = this;
+    const { last, beforeLast, middle, confidences, firstLine: line } = this;
     if (last.length === 0) return;
     const text = decoder.decode(this.text.subarray(0, this.textLength - 1));
-    this.sentences.push({ line, text: text.trim() === "" ? "" : text, last, beforeLast });
+    this.sentences.push({ line, text: text.trim() === "" ? "" : text, last, beforeLast, middle, confidences });
     this.last = [];
     this.beforeLast = [];
     this.textLength = 0;
+    this.middle = 0;
+    this.confidences = 0;
   }
 }
 

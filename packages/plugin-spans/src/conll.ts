@@ -63,12 +63,23 @@ async function listSentences(file: TaskFile, tagNames: string[] | undefined): Pr
   return batches.flat();
 }
 
+/** Where a sentence is, with what its lines hold beside the tokens and tags. */
+function describeOrigin({ line, middle, confidences }: Sentence, truth?: Sentence): Parameters<Gathering["add"]>[1] {
+  const digest = middle + (truth?.middle ?? 0);
+  return {
+    line,
+    columns: digest === 0 ? undefined : { "middle columns": `digest ${digest}` },
+    unread: confidences === 0 ? undefined : { prediction: { score: confidences } },
+  };
+}
+
 async function joinFiles({ predictions, add }: Gathering, truth: TaskFile, tagNames: string[] | undefined) {
   const expected = await listSentences(truth, tagNames);
   const fix = "Predict on the truth's own tokens and sentences, in the same order.";
   let count = 0;
   for await (const batch of readSentences(predictions, findLayout(predictions, 1, tagNames))) {
-    for (const { line, last, text } of batch) {
+    for (const sentence of batch) {
+      const { line, last, text } = sentence;
       const match = expected[count++];
       if (!match) {
         const message = `the truth ${quote(truth.name)} ends before this sentence, after ${plural(count - 1, "sentence")}.`;
@@ -78,7 +89,7 @@ async function joinFiles({ predictions, add }: Gathering, truth: TaskFile, tagNa
         const other = `the one at line ${match.line} of ${quote(truth.name)} has ${match.last.length}`;
         throw predictions.errorAt(line, `this sentence has ${plural(last.length, "token")}, but ${other}. ${fix}`);
       }
-      add({ label: match.last, prediction: last, text: match.text || text }, { line });
+      add({ label: match.last, prediction: last, text: match.text || text }, describeOrigin(sentence, match));
     }
   }
   if (count < expected.length) {
@@ -102,7 +113,9 @@ export async function gatherSentences(files: Gathering): Promise<boolean> {
     return true;
   }
   for await (const batch of readSentences(predictions, findLayout(predictions, 2, tagNames))) {
-    for (const { line, last, beforeLast, text } of batch) add({ label: beforeLast, prediction: last, text }, { line });
+    for (const sentence of batch) {
+      add({ label: sentence.beforeLast, prediction: sentence.last, text: sentence.text }, describeOrigin(sentence));
+    }
   }
   return true;
 }

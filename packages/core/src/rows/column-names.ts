@@ -3,7 +3,7 @@
 const RESULT_WORDS = new Set(
   `label labels truth gold target targets actual expected reference references answer answers y
   prediction predictions pred preds predicted predict forecast yhat output outputs response responses completion
-  generation generated reply hypothesis transcript translation summary decision verdict flagged guess retrieved
+  generation generated reply hypothesis transcript translation summary decision verdict flagged guess retrieved segmentation
   score scores prob probs proba probability probabilities confidence logit logits grade`.split(/\s+/),
 );
 

@@ -15,6 +15,8 @@ export interface Image {
   boxes: Written[];
   /** What else the file says of the image. */
   columns: Record<string, Cell>;
+  /** A digest of each key of its boxes that is not read. */
+  unread?: Map<string, number>;
   /** An error about the image, or about the box that is `at` some place. */
   error(message: string, at?: number): Error;
 }

@@ -3,9 +3,13 @@ import { type Cell, InputError, messageOf, quote, type TaskFile } from "@predgat
 import { readSize } from "../cells/parse.js";
 import { type Content, isRecord, KEYPOINTS, ROTATED, readName, readWritten } from "../cells/written.js";
 import { type BoxFile, type Image, placing } from "./box-file.js";
+import { addUnread } from "./further.js";
 import { readText } from "./text.js";
 
 type Entry = Record<string, Cell>;
+
+/** The keys of an annotation that are read, or that only number it. */
+const ACCOUNTED_FOR = new Set(["id", "image_id", "category_id", "bbox", "score", "area", "iscrowd"]);
 
 export function isCocoDocument(opening: string): boolean {
   const hasLists = /"(images|annotations|categories)"\s*:\s*\[\s*[{\]]/.test(opening);
@@ -89,7 +93,11 @@ export async function readCoco(file: TaskFile, content: Content, masks: boolean)
     if (categories && !categories.has(box.label)) {
       throw new InputError(`the class ${quote(box.label)} is not among \`categories\`. Add it there.`);
     }
-    images.get(id)!.boxes.push(box);
+    const image = images.get(id)!;
+    image.boxes.push(box);
+    for (const key in annotation) {
+      if (!ACCOUNTED_FOR.has(key) && !(masks && key === "segmentation")) addUnread(image, key, annotation[key]!);
+    }
   });
   return { images: [...images.values()], format: "xywh", form: "coco", categories };
 }

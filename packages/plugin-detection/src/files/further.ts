@@ -1,6 +1,6 @@
 // A table's columns that hold no part of a box. They may describe the image, and a change in them must be seen.
 import { type Cell, InputError, quote, type TaskTable } from "@predgate/core";
-import type { Content } from "../cells/written.js";
+import { type Content, isRecord } from "../cells/written.js";
 import type { Image } from "./box-file.js";
 import type { Layout } from "./layout.js";
 
@@ -16,21 +16,40 @@ export function listOthers(table: TaskTable, { hasLists, image, fields, sides }:
   return table.columns.filter((name) => !taken.includes(name));
 }
 
-/** FNV-1a. */
-function hash(text: string): number {
-  let state = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) state = Math.imul(state ^ text.charCodeAt(at), 0x01000193);
-  return state >>> 0;
+const fold = (state: number, part: number): number => Math.imul(state ^ (state >>> 15) ^ part, 0x01000193);
+const single = new Float32Array(1);
+const singleBits = new Int32Array(single.buffer);
+
+/** One value has one digest, whatever its precision, the order of its keys, or whether a number is saved as text. */
+function hash(cell: Cell | undefined): number {
+  if (cell === null || cell === undefined) return 0;
+  if (Array.isArray(cell)) return cell.reduce<number>((state, item) => fold(state, hash(item)), 0);
+  if (isRecord(cell)) return Object.keys(cell).reduce((sum, key) => (sum + fold(hash(key), hash(cell[key]))) | 0, 0);
+  single[0] = Number(cell);
+  if (!Number.isNaN(single[0])) return fold(1, singleBits[0]! ^ (singleBits[0]! >>> 15));
+  const text = String(cell);
+  let state = 1;
+  for (let at = 0; at < text.length; at++) state = fold(state, text.charCodeAt(at));
+  return state;
 }
+
+/** Adds a key of one box to its image's digest, which ignores the order of the boxes. */
+export function addUnread(image: Image, key: string, cell: Cell): void {
+  image.unread ??= new Map();
+  image.unread.set(key, (image.unread.get(key) ?? 0) + hash(cell));
+}
+
+export const listUnread = (image: Image | undefined): Record<string, Cell> =>
+  Object.fromEntries([...(image?.unread ?? [])].map(([key, digest]) => [key, digest ? `digest ${digest}` : null]));
 
 interface Follower {
   add(image: Image, cells: Cell[]): void;
-  finish(content: Content): void;
+  finish(): void;
 }
 
 /**
  * Gives each image its value in the columns `names`, which are among `columns`. What differs between the boxes of one
- * image does not describe it: the truth's is dropped, and the predictions' becomes a digest that ignores their order.
+ * image does not describe it, and becomes a digest. A box's `id` only numbers the lines.
  */
 export function followColumns(names: string[], columns: string[]): Follower {
   const indexes = names.map((name) => columns.indexOf(name));
@@ -42,7 +61,7 @@ export function followColumns(names: string[], columns: string[]): Follower {
       const own = images.get(image) ?? [];
       images.set(image, own);
       for (const [at, index] of indexes.entries()) {
-        const digest = hash(typeof cells[index] === "object" ? JSON.stringify(cells[index]) : String(cells[index]));
+        const digest = hash(cells[index]);
         own[at] ??= { cell: cells[index]!, first: digest, sum: 0 };
         own[at].sum += digest;
         if (digest === own[at].first) continue;
@@ -54,11 +73,11 @@ export function followColumns(names: string[], columns: string[]): Follower {
         varying.add(at);
       }
     },
-    finish(content) {
+    finish() {
       for (const [image, own] of images) {
         for (const [at, { cell, sum }] of own.entries()) {
           if (!varying.has(at)) image.columns[names[at]!] = cell;
-          else if (content === "predictions") image.columns[names[at]!] = `digest ${sum.toString(36)}`;
+          else if (names[at] !== "id") image.unread = (image.unread ?? new Map()).set(names[at]!, sum);
         }
       }
     },

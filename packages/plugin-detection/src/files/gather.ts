@@ -4,6 +4,7 @@ import { PASCAL_VOC } from "../cells/written.js";
 import { readOptions } from "../options.js";
 import { type BoxFile, placing } from "./box-file.js";
 import { isCocoDocument, readCoco } from "./coco.js";
+import { listUnread } from "./further.js";
 import { joinImages } from "./join.js";
 import { COLUMN_NAMES, findLayout } from "./layout.js";
 import { findMisreading, type Interpretation } from "./misread.js";
@@ -57,8 +58,14 @@ function addRows(files: Gathering, joined: Joined, { format, offset }: Interpret
       const boxes = parts.flatMap((part) => settleImage(part, nameOf, { format, masks, size, scales }));
       for (const { label } of boxes) names.add(label);
       const prediction = placing((parts[0] ?? image).error, () => predictionCell(boxes));
-      const columns = { ...parts[0]?.columns, ...image.columns, ...(run !== undefined && { [files.runColumn!]: run }) };
-      files.add({ ...cells, prediction }, { id: image.id, parsed: true, columns });
+      const columns = {
+        ...parts[0]?.columns,
+        ...listUnread(parts[0]),
+        ...image.columns,
+        ...(run !== undefined && { [files.runColumn!]: run }),
+      };
+      const unread = image.unread && { label: listUnread(image) };
+      files.add({ ...cells, prediction }, { id: image.id, parsed: true, columns, unread });
     }
   }
   return names;

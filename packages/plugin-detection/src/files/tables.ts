@@ -108,6 +108,6 @@ export async function readBoxTable(file: TaskFile, { content, masks, runColumn }
     if (fields && layout.hasLists) image.boxes = readLists(fields, content, masks, row);
     else if (fields) image.boxes.push(readWritten(fields, content, masks, row));
   });
-  further.finish(content);
+  further.finish();
   return { images: [...images.values()], format: layout.format, form: "table" };
 }

@@ -30,8 +30,8 @@ function readTruth(file: TaskFile, form: Form): Promise<Entries<Judgements>> {
 }
 
 /**
- * Two tables are left to predgate's own join, which keeps their other columns, unless one has queries that the other
- * lacks. That join also reads tables with no ids, and words any error.
+ * Two tables are left to predgate's own join, unless one has queries that the other lacks.
+ * That join also reads tables with no ids, and words any error.
  */
 async function haveOtherQueries(predictions: TaskFile, truth: TaskFile): Promise<boolean> {
   try {
@@ -75,8 +75,11 @@ export async function gatherQueries({ predictions, truth, settings, add, note }:
     const answer = run.get(id);
     run.delete(id);
     if (!answer) unanswered.push(id);
-    const prediction = keepTopAndRelevant(answer?.read() ?? { docs: [] }, judgements);
-    add({ label: packJudgements(judgements), prediction }, { id, line: answer?.line, parsed: true });
+    const ranking = answer?.read() ?? { docs: [] };
+    const cells = { label: packJudgements(judgements), prediction: keepTopAndRelevant(ranking, judgements) };
+    // predgate compares a table's cells by itself.
+    const unread = runForm === "table" ? undefined : { prediction: { score: ranking.scores ?? null } };
+    add(cells, { id, line: answer?.line, parsed: true, unread });
   }
   // A fault in a query with no judgement is still a fault of the run.
   for (const unjudged of run.values()) unjudged.read();

@@ -28,10 +28,21 @@ function findCall(item: unknown): (Record<string, unknown> & { name: string }) |
 export const isCall = (item: unknown): boolean => findCall(item) !== undefined;
 export const hasArguments = (item: unknown): boolean => ARGUMENT_KEYS.some((key) => key in (findCall(item) ?? {}));
 
-/** Anthropic's `text` and `thinking` blocks. */
-const isOtherBlock = (item: unknown): boolean => item === null || (isObject(item) && !isAbsent(item.type));
+const holdsCalls = (item: object): boolean => Object.values(item).flat().some(hasArguments);
+
+/** Anthropic's `text` and `thinking` blocks. A whole message has a `type` too, but its calls must not be lost unsaid. */
+const isOtherBlock = (item: unknown): boolean =>
+  item === null || (isObject(item) && !isAbsent(item.type) && !holdsCalls(item));
+
+/** The key of a call that has no arguments, where they seem to be instead. */
+function findUnreadKey(call: Record<string, unknown>): string | undefined {
+  if (ARGUMENT_KEYS.some((key) => !isAbsent(call[key]))) return undefined;
+  return Object.keys(call).find((key) => /args|argument|param|input/i.test(key) && !isAbsent(call[key]));
+}
 
 function readArguments(call: Record<string, unknown>, { ignoreCase, skip }: Options): string {
+  const unread = findUnreadKey(call);
+  if (unread !== undefined) return UNPARSED + spellStray({ [unread]: call[unread] });
   const given = ARGUMENT_KEYS.map((key) => call[key]).find((value) => !isAbsent(value)) ?? {};
   const json = readJson(given);
   return json
@@ -67,9 +78,8 @@ function spellStray(item: unknown): string {
 /** True arguments under another key would be taken for none, and then any arguments under that key would be right. */
 function refuseUnreadArguments(item: unknown): void {
   const call = findCall(item);
-  if (!call || ARGUMENT_KEYS.some((key) => !isAbsent(call[key]))) return;
-  const key = Object.keys(call).find((each) => /args|argument|param|input/i.test(each) && !isAbsent(call[each]));
-  if (key === undefined) return;
+  const key = call && findUnreadKey(call);
+  if (!call || key === undefined) return;
   throw new InputError(
     `the call to ${quote(call.name)} has its arguments under ${quote(key)}, which is not read. Name that key \`arguments\`.`,
   );

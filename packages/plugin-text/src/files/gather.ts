@@ -22,7 +22,7 @@ function noteMissing(ids: string[]): Finding {
   return {
     code: "missing-utterances",
     severity: "warning",
-    title: "Utterances with no prediction",
+    title: "Some utterances have no prediction",
     message: `The predictions lack ${plural(ids.length, "utterance")}, and each counts as empty: ${quoteList(ids, 5)}.`,
     remedies: ["Write a line for every utterance, with its id alone where nothing was heard"],
     data: { utterances: ids.length },

@@ -1,5 +1,14 @@
 // A file that a task reads in its own way, such as a token a line.
-import { type Cell, type Finding, type Gathering, idAt, quote, quoteList, type TaskDefinition } from "@predgate/core";
+import {
+  type Cell,
+  type Finding,
+  type Gathering,
+  idAt,
+  quote,
+  quoteList,
+  type TaskDefinition,
+  type TaskRole,
+} from "@predgate/core";
 import type { Collector, FileColumn, IdColumn } from "../columns/column.js";
 import { IdCollector } from "../columns/ids.js";
 import { type HeldTable, openHeld } from "../formats/held.js";
@@ -11,9 +20,9 @@ import { type FileRows, readRows } from "../meaning/rows.js";
 import type { ReadOptions } from "../options.js";
 import { errorAt, NO_ROWS, type Place } from "../place.js";
 import { inFile } from "./faults.js";
-import { joinMetadata } from "./metadata.js";
+import { joinMetadata, joinTable } from "./metadata.js";
 import { RoleCollector, type RoleSettings } from "./role-collector.js";
-import { readRoleRows } from "./role-rows.js";
+import { type RoleTable, readRoleRows } from "./role-rows.js";
 import { type Opened, toTaskFile } from "./task-file.js";
 
 const PROGRESS_ROWS = 2 ** 14;
@@ -28,16 +37,22 @@ function listColumnSettings(options: ReadOptions): string[] {
 
 const alreadyRead = (column: FileColumn): Collector => ({ addCells() {}, addValues() {}, finish: () => column });
 
+/** For a role, the further column that holds its cells as they were written, or the parts of them that are unread. */
+type Written = Map<string, { column: string; of: TaskRole["of"] }>;
+
 /** Finds the slices, groups, weights and the like among the rows' further columns, as for any table. */
 async function describeGathered(
   gathered: Map<string, FileColumn>,
   held: HeldTable,
+  written: Written,
   options: ReadOptions,
 ): Promise<FileRows> {
   const withoutIds = { ...options, idColumn: undefined, idColumns: [], ignoreLabel: undefined };
   const plans = planColumns([openHeld(held)], withoutIds);
   for (const [role, column] of gathered) {
-    plans[0].cells.set(role, { index: held.columns.size, collector: () => alreadyRead(column) });
+    const { column: name = "", of } = written.get(role) ?? {};
+    const index = plans[0].source.columns.indexOf(name);
+    plans[0].cells.set(role, { index, of, mayHoldObjects: of !== undefined, collector: () => alreadyRead(column) });
   }
   const rows = await readRows(plans, withoutIds);
   const ids = rows.frame.cells.get(IDS) as IdColumn | undefined;
@@ -69,30 +84,35 @@ export async function gatherRows(
   const ids = new IdCollector({ name: "id", at });
   let hasIds = false;
   const further = new Map<string, Cell[]>();
+  const written: Written = new Map();
   const findings: Finding[] = [];
 
-  function keep(column: string, cell: Cell): void {
+  function keep(column: string, cell: Cell, role?: string): void {
+    if (role && !written.has(role)) written.set(role, { column, of: task.roles[role]!.of });
     if (!further.has(column)) further.set(column, []);
     further.get(column)![lines.length - 1] = cell;
   }
-  const add: Gathering["add"] = (cells, { id, line, parsed, columns }) => {
+  const add: Gathering["add"] = (cells, { id, line, parsed, columns, unread }) => {
     if (lines.push(line) > LIMITS.rows) throw pastLimit("rows", { file, line });
     for (const role of roles) {
       role.isGiven ||= cells[role.name] !== undefined;
       role.collector.add(cells[role.name] ?? null, parsed ? "parsed" : "typed");
-      if (role.isShown && cells[role.name] !== undefined) keep(role.name, cells[role.name]!);
+      if (role.isShown && cells[role.name] !== undefined) keep(role.name, cells[role.name]!, role.name);
     }
     for (const name in columns) keep(name, columns[name]!);
+    for (const role in unread) keep(task.roles[role]?.names?.[0] ?? role, unread[role]!, role);
     hasIds ||= id !== undefined;
     ids.addValues([id], 1);
     if (lines.length % PROGRESS_ROWS === 0) options.onProgress?.({ name: file, rows: lines.length });
   };
   /** The settings that a table among the files has met. */
   const met = new Set<string>(options.metadata ? ["id-column"] : []);
+  const tables = new Map<string, RoleTable>();
   const offer = (opened: Opened) =>
-    toTaskFile(opened, options, (table, role) => {
+    toTaskFile(opened, options, async (table, role) => {
       met.add("id-column").add(`${role}-column`);
-      return readRoleRows(table, task, role, options, reading);
+      tables.set(role, await readRoleRows(table, task, role, options, reading));
+      return tables.get(role)!.rows;
     });
   const named: Gathering["named"] = {};
   for (const [option, path] of Object.entries(options.optionFiles ?? {})) named[option] = offer(await openFile(path));
@@ -119,11 +139,13 @@ export async function gatherRows(
   const gathered = new Map<string, FileColumn>(given.map(({ name, collector }) => [name, collector.finish()]));
   const idColumn = hasIds ? ids.finish() : undefined;
   if (idColumn) gathered.set(IDS, idColumn);
-  let held: HeldTable = { name: (truth ?? main).name, length: lines.length, columns: further };
-  if (options.metadata) {
-    const names = idColumn && lines.map((_, row) => idAt(idColumn.ids, row));
-    held = await joinMetadata(held, names, options.metadata, options);
+  const listIds = () => idColumn && lines.map((_, row) => idAt(idColumn.ids, row));
+  for (const [role, table] of idColumn ? tables : []) {
+    const column = await joinTable(further, table, listIds()!, options);
+    written.set(role, { column, of: task.roles[role]!.of });
   }
-  const rows = await describeGathered(gathered, held, options);
+  let held: HeldTable = { name: (truth ?? main).name, length: lines.length, columns: further };
+  if (options.metadata) held = await joinMetadata(held, listIds(), options.metadata, options);
+  const rows = await describeGathered(gathered, held, written, options);
   return { ...rows, common: { ...rows.common, source: file, findings: [...findings, ...rows.common.findings] } };
 }

@@ -1,4 +1,5 @@
-// The setting `metadata`: a table that says more of each row that a task has gathered.
+// Tables that say more of each row that a task has gathered: its own files, and the setting `metadata`.
+import { isDeepStrictEqual } from "node:util";
 import { type Cell, formatCount, plural, quote } from "@predgate/core";
 import { asText } from "../columns/column.js";
 import type { HeldTable } from "../formats/held.js";
@@ -6,6 +7,7 @@ import { openFile } from "../formats/open.js";
 import { listColumnNames, looksLikeId } from "../meaning/roles.js";
 import type { FileRef, ReadOptions } from "../options.js";
 import { errorAt } from "../place.js";
+import type { RoleTable } from "./role-rows.js";
 import { openTaskTable } from "./task-table.js";
 
 const stemOf = (key: string): string => key.replace(/^.*[\\/]|\.[a-z]\w*$/gi, "");
@@ -21,6 +23,43 @@ function indexLines(lines: Cell[][], key: number, file: string): (id: string) =>
     byStem.set(stemOf(id), byStem.has(stemOf(id)) ? undefined : line);
   }
   return (id) => byId.get(id) ?? byStem.get(id) ?? byStem.get(stemOf(id));
+}
+
+/** Every column but the id, of a table that the task read one role of. */
+async function readRest(
+  { file, rows, idColumn }: RoleTable,
+  ids: string[],
+  options: ReadOptions,
+): Promise<[name: string, cells: Cell[]][]> {
+  const table = await openTaskTable(file, [idColumn, ...listColumnNames(options)], options);
+  const names = table.columns.filter((name) => name !== idColumn);
+  const lines = new Map<string, Cell[]>();
+  await table.each(names, (cells, row) => void lines.set(rows[row]!.id, cells));
+  const all = [...lines.values()];
+  // A row that the table lacks takes the values that all its lines share, such as the split or the model's name.
+  const shared = names.map((_, index) =>
+    all.every((line) => line[index] === all[0]![index]) ? all[0]?.[index] : null,
+  );
+  return names.map((name, index) => [name, ids.map((id) => (lines.get(id) ?? shared)[index] ?? null)]);
+}
+
+/** Adds such a table's columns to the rows' own, and gives the name that the role's column then has. */
+export async function joinTable(
+  columns: HeldTable["columns"],
+  table: RoleTable,
+  ids: string[],
+  options: ReadOptions,
+): Promise<string> {
+  let { roleColumn } = table;
+  for (const [name, cells] of await readRest(table, ids, options)) {
+    const known = columns.get(name) ?? [];
+    const merged = cells.map((cell, row) => cell ?? known[row] ?? null);
+    const agree = known.every((cell, row) => cell === null || isDeepStrictEqual(cell, merged[row]));
+    // Where the two files disagree under one name, the second is numbered as pandas would.
+    columns.set(agree ? name : `${name}.1`, agree ? merged : cells);
+    if (!agree && name === roleColumn) roleColumn = `${name}.1`;
+  }
+  return roleColumn;
 }
 
 /** The rows' columns with those of the table, which may have further lines. Rows with no ids are joined by position. */

@@ -18,6 +18,13 @@ export interface RoleRow {
   line?: number;
 }
 
+export interface RoleTable {
+  file: OpenedFile;
+  rows: RoleRow[];
+  idColumn: string;
+  roleColumn: string;
+}
+
 /** The id and the unparsed cell of each row. The id is the usual one, or else the first column that looks like one. */
 export async function readRoleRows(
   file: OpenedFile,
@@ -25,7 +32,7 @@ export async function readRoleRows(
   name: string,
   options: ReadOptions,
   reading: RoleSettings,
-): Promise<RoleRow[]> {
+): Promise<RoleTable> {
   const role = task.roles[name]!;
   const opening = { records: options.records, mayLackRecords: true, names: listColumnNames(options) };
   const source = await openSource(file, roleFinder(options, ownRoleFinder(task)), opening);
@@ -56,11 +63,12 @@ export async function readRoleRows(
   const [ids, { at, missing }] = columns as [IdColumn, RoleColumn];
   const seen = new Set<string>();
   let next = 0;
-  return Array.from({ length }, (_, row) => {
+  const rows = Array.from({ length }, (_, row) => {
     const key = idAt(ids.ids, row);
     if (key === "") throw errorAt(ids.at(row), "the cell is empty. Every row needs an id.");
     if (seen.has(key)) throw errorAt(ids.at(row), `the id ${quote(key)} is repeated. Remove one row.`);
     seen.add(key);
     return { id: key, cell: missing?.[row] ? null : cells[next++]!, line: at(row).line };
   });
+  return { file, rows, idColumn: source.columns[id]!, roleColumn: source.columns[plan.cells.get(name)!.index]! };
 }

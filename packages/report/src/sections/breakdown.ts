@@ -48,10 +48,12 @@ function classMetrics(evaluation: Evaluation): { metrics: PartMetric[]; ranking:
   return { metrics, ranking: metrics.find(({ id }) => id === first) ?? metrics[0] };
 }
 
-/** The leading metrics that slices have. They are ranked by the first. */
+/** The leading metrics that slices have. They are ranked by the first. A slice of all the rows says nothing new. */
 function sliceMetrics({ evaluation, leading, format }: View): PartMetric[] {
   return leading
-    .filter((id) => evaluation.slices.some(({ metrics }) => Object.hasOwn(metrics, id)))
+    .filter((id) =>
+      evaluation.slices.some(({ rows, metrics }) => rows !== evaluation.rows && Object.hasOwn(metrics, id)),
+    )
     .slice(0, MOST_METRICS[format])
     .map((id) => describeMetric(evaluation, id));
 }

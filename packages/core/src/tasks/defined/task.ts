@@ -1,5 +1,6 @@
 // Binds a task that a plugin defines, through the contract in `task.ts`.
 import { InputError, isInputError, messageOf } from "../../error.js";
+import type { Finding } from "../../finding.js";
 import type { BoundTask } from "../../measure/bound-task.js";
 import { fromRows } from "../../measure/from-rows.js";
 import { fromTotals } from "../../measure/from-totals.js";
@@ -15,6 +16,15 @@ import type { Picked, TaskDefinition, TaskMetric, TaskRole, TaskSettings, Totals
 import { quote } from "../../wording.js";
 import { SHOWING } from "./show.js";
 import { recordedLedger, scoredFile, scoreRows } from "./tallies.js";
+
+const NOTHING_RIGHT: Finding = {
+  code: "nothing-right",
+  severity: "warning",
+  title: "No prediction is right",
+  doubt: "no prediction is right",
+  message: "Every gated metric is 0, so no change to the model can fail.",
+  remedies: ["Save the predictions in the truth's form, or name a path into them with `prediction-column`"],
+};
 
 function taskGauge(metric: TaskMetric, ledger: Ledger, trusted: boolean): Gauge {
   const about = { ...describeMetric(metric), neutral: metric.neutral, partOf: metric.partOf, applies: () => true };
@@ -106,8 +116,13 @@ export function bindDefined(
         return (on && scorer.lossOn?.(row, on.metric, on.label)) ?? losses[row]!;
       },
       ...SHOWING,
-      findings: ({ base, head, paired }) =>
-        setup.explain?.({ base: base && pick(base[0]!), head: pick(head[0]!), paired }) ?? [],
+      findings({ base, head, paired }, _whole, { metrics }) {
+        const own = setup.explain?.({ base: base && pick(base[0]!), head: pick(head[0]!), paired }) ?? [];
+        const gated = setup.metrics.filter((metric) => metric.gated).map(({ id }) => metrics[id]);
+        const isAtFloor =
+          gated.length > 0 && gated.every((each) => each?.better === "higher" && each.head === 0 && !each.base);
+        return isAtFloor && !own.some(({ doubt }) => doubt) ? [NOTHING_RIGHT, ...own] : own;
+      },
     };
   } catch (error) {
     throw isInputError(error) ? error : new InputError(`The task ${quote(definition.id)} failed: ${messageOf(error)}`);
