@@ -112,6 +112,17 @@ test("the split that is not gated, which may be neither ruined nor dropped unsee
     expect(findingOf(await compare(side(base), side({ ...head, splits })), "split-changed").doubt).toBeDefined();
 });
 
+test("rows that break evenly raise no doubt about an ungated metric in a small slice", async () => {
+  const slice = (name, times, falseAlarms) => [
+    [1, 1, 1, 49 * times, name],
+    [1, 1, 0, times, name],
+    [0, 0, 0, 50 * times - falseAlarms, name],
+    [0, 0, 1, falseAlarms, name],
+  ];
+  const evaluation = await run([...slice("br", 1, 5), ...slice("us", 20, 50)], { tolerance: 0.08 });
+  expect([hasFailed(evaluation), hasDoubt(evaluation)]).toEqual([false, false]);
+});
+
 test("an entry pins each damaged part", async () => {
   const options = { tolerance: 0.08 };
   const { acceptance } = await run(countries(25), options);

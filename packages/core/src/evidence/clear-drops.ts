@@ -105,7 +105,10 @@ export function findClearDrops<S extends Spot>(
     const noise = weighSpot(spot, spots.length);
     if (noise.method === "none")
       return (size >= COLLAPSE && countRows(spot) >= COLLAPSE_ROWS) || isClearInFewGroups(drop, spots.length);
-    return !isWithinNoise(spot, change, 0, noise) || breaksMoreThanOthers(drop, "fixed", spots.length);
+    if (!isWithinNoise(spot, change, 0, noise)) return true;
+    // Where rows break evenly, some small part always loses a little more on a metric that nobody gates.
+    const matters = spot.target.gauge.gated || size >= COLLAPSE || breaksMoreThanOthers(drop, "broken", spots.length);
+    return matters && breaksMoreThanOthers(drop, "fixed", spots.length);
   };
   return spots
     .map(measureDrop)
