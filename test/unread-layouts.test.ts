@@ -145,3 +145,23 @@ test("one slice of all the rows is not shown beside them", async () => {
   expect(await report(() => "a")).not.toContain("variant=a");
   expect(await report((id) => "ab"[id % 2])).toContain("variant=a");
 });
+
+test("where one file holds both sides, the keys inside each side's output are no unread change", async () => {
+  const town = (isRight) => ({ town: isRight ? "Lyon" : "Oslo" });
+  const file = jsonLines(each((id) => ({ id, expected: town(true), before: town(id > 3), output: town(id > 1) })));
+  const folder = new TestRepository();
+  folder.write({ file, "c.yml": stringify({ task: "fields", "base-prediction-column": "before" }) });
+  const result = await compareFiles("file", "file", { directory: folder.root, config: "c.yml" });
+  expect(result.evaluations[0].metrics.f1).toMatchObject({ base: 8 / 12, head: 10 / 12 });
+  expect(result.evaluations[0].findings.map(({ code }) => code)).not.toContain("unread-change");
+});
+
+test("a row of totals under quantiles is refused", async () => {
+  const folder = new TestRepository();
+  folder.write({
+    "p.csv": "id,actual,q10,q90\na,5,4,7\nb,2,1,4\nc,3,2,5\nTotal,10,7,16\n",
+    "c.yml": "task: quantiles",
+  });
+  const result = await compareFiles("p.csv", "p.csv", { directory: folder.root, config: "c.yml" });
+  expect(result).toMatchObject({ verdict: "error", errors: [{ line: 5 }] });
+});

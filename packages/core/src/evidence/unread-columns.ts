@@ -117,7 +117,8 @@ async function findUnreadChanges(prepared: Prepared, pairs: RunPair[]): Promise<
   /** A column that one side lacks is no change if the other side has it under another name, or reads it. */
   function isMoved(column: string): boolean {
     const [own, others, otherFile] = before.has(column) ? [before, after, ofHead!] : [after, before, ofBase!];
-    if (otherFile.read.includes(column)) return true;
+    const isWithin = (name: string) => !own.get(column)!.inside && column.startsWith(`${name}.`);
+    if (otherFile.read.some((name) => name === column || isWithin(name))) return true;
     const isSame = (other: HashedColumn) =>
       (own === before ? count(own.get(column)!, other) : count(other, own.get(column)!)) === 0;
     return [...others].some(([name, other]) => !own.has(name) && isSame(other));

@@ -12,8 +12,11 @@ const UNIT = /^-$|^\([^,]*\)$|^\[[^\d,]*\]$/;
 const RULE = /^[-=]{3,}$/;
 
 const isText = (column: OutcomeColumn): column is TextColumn => column.kind === "text";
-const listOutcomes = ({ columns }: Frame) =>
-  [columns.label, columns.prediction].filter((column) => column !== undefined);
+/** A plugin's task has its columns of plain numbers here, such as one for each quantile. */
+const listOutcomes = ({ columns, cells }: Frame): OutcomeColumn[] => [
+  ...[columns.label, columns.prediction].filter((column) => column !== undefined),
+  ...[...cells.values()].filter((column) => column.kind === "numbers"),
+];
 
 function endsAlone(column: OutcomeColumn): boolean {
   const cells = isText(column) ? column.codes : column.vectors[0]!;
