@@ -9,7 +9,7 @@ import { falling, sceneDrawer, toCoco } from "./detection/draw.js";
 const WORLD = { shares: falling(80, 0.8), objects: 7, detections: 100 };
 
 /** The base, the PR and the truth. They are kept between runs. */
-export function makeFiles(images: number): string[] {
+function makeFiles(images: number): string[] {
   const folder = join(FOLDER, `detection-${images}`);
   const sides = ["base", "head", "truth"] as const;
   const paths = sides.map((side) => join(folder, `${side}.json`));

@@ -24,7 +24,7 @@ export interface World {
   detections: number;
 }
 
-export const [WIDTH, HEIGHT] = [640, 480];
+const [WIDTH, HEIGHT] = [640, 480];
 
 const round = (value: number, digits: number): number => Number(value.toFixed(digits));
 

@@ -16,7 +16,7 @@ export function quoteName(name: string, limit = LONGEST_NAME): string {
  * Replaces the opening words or folders that all texts share with "…", if any is longer than `limit`.
  * What tells them apart then survives a cut.
  */
-export function dropSharedStart(texts: string[], limit: number): string[] {
+function dropSharedStart(texts: string[], limit: number): string[] {
   const [first = ""] = texts;
   if (texts.every((text) => text.length <= limit) || texts.every((text) => text === first)) return texts;
   let shared = 0;

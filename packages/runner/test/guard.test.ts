@@ -19,7 +19,8 @@ export default { name: "judged", tasks: [{
   roles: { label: { of: "test-set", shape: "text" }, prediction: { of: "model", shape: "text" } },
   setUp: () => ({
     sums: ["hits"],
-    metrics: [{ id: "hits", title: "Hits", better: "higher", fromTotals: ({ sums, rows }) => sums.hits / rows }],
+    metrics: [{ id: "hits", title: "Hits", better: "higher", fromTotals: ({ sums, rows }) => sums.hits / rows },
+      { id: "seen", title: "Seen", better: "higher", fromRows: (_, picked) => ({ value: () => picked.length }) }],
     scorer: (rows) => new Judged(rows),
   }),
 }] };`;
@@ -29,10 +30,10 @@ test("a row that a plugin leaves out is not counted, from a file as from arrays"
   folder.write({ "judged.mjs": PLUGIN, "p.csv": "id,label,prediction\n1,a,a\n2,unjudged,a\n" });
   const overrides = { plugins: "./judged.mjs", task: "judged" };
   const [fromFile] = (await evaluateFile("p.csv", { directory: folder.root, overrides })).evaluations;
-  expect([fromFile.rows, fromFile.metrics.hits.head]).toEqual([1, 1]);
+  expect([fromFile.rows, fromFile.metrics.hits.head, fromFile.metrics.seen.head]).toEqual([1, 1, 1]);
 
   const [task] = (await import(`${folder.root}/judged.mjs`)).default.tasks;
-  expect(measureTask(task, { label: ["a", "unjudged"], prediction: ["a", "a"] }).metrics.hits).toBe(1);
+  expect(measureTask(task, { label: ["a", "unjudged"], prediction: ["a", "a"] }).metrics).toEqual({ hits: 1, seen: 1 });
 });
 
 test("a metric keeps the methods of its class", async () => {

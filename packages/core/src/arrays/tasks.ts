@@ -2,9 +2,11 @@
 import { InputError, messageOf } from "../error.js";
 import { numberOf } from "../measure/gauge.js";
 import type { Measured } from "../plugin.js";
-import type { Cell, Column, Shape } from "../rows/column.js";
+import { type Cell, type Column, type Shape, take } from "../rows/column.js";
+import { rowsWhere } from "../rows/rows.js";
 import { taskRows } from "../rows/task-rows.js";
 import type {
+  Scorer,
   Tally,
   TaskDefinition,
   TaskMetric,
@@ -89,7 +91,7 @@ export function readRows(
   return taskRows(length, task.arrange?.(taskRows(length, columns), settings, errorAt) ?? columns);
 }
 
-function addUp(setup: TaskSetup, rows: TaskRows, weights: Float64Array | null): Totals {
+function addUp(setup: TaskSetup, scorer: Scorer, judged: Int32Array, weights: Float64Array | null): Totals {
   const zeros = (): Float64Array => new Float64Array(setup.classes?.length ?? 0);
   const sums = Object.fromEntries((setup.sums ?? []).map((sum) => [sum, 0]));
   const totals = { rows: 0, sums, support: zeros(), predicted: zeros(), correct: zeros() };
@@ -104,9 +106,7 @@ function addUp(setup: TaskSetup, rows: TaskRows, weights: Float64Array | null): 
       totals.correct[label]! += weight * correct;
     },
   };
-  const scorer = setup.scorer(rows);
-  for (let row = 0; row < rows.length; row++) {
-    if (scorer.leavesOut?.(row)) continue;
+  for (const row of judged) {
     weight = weights ? weights[row]! : 1;
     totals.rows += weight;
     scorer.score(row, tally);
@@ -144,14 +144,16 @@ export function measureTask(
   const rows = readRows(task, cells, settings);
   const rowWeights = weightColumn(weights, rows.length) ?? null;
   const setup = task.setUp([rows], settings);
-  const totals = addUp(setup, rows, rowWeights);
-  const everyRow = Int32Array.from({ length: rows.length }, (_, row) => row);
+  const scorer = setup.scorer(rows);
+  const judged = rowsWhere(rows.length, (row) => !scorer.leavesOut?.(row));
+  const totals = addUp(setup, scorer, judged, rowWeights);
+  const judgedWeights = rowWeights && take(rowWeights, judged);
 
   const measurers = setup.metrics.map((metric) => ({
     id: metric.id,
     hasClasses: "fromRows" in metric ? metric.perClass : metric.ofClass,
     value:
-      "fromRows" in metric ? measureRows(metric.fromRows(rows, everyRow), rowWeights) : measureTotals(metric, totals),
+      "fromRows" in metric ? measureRows(metric.fromRows(rows, judged), judgedWeights) : measureTotals(metric, totals),
   }));
   const metrics = measurers.map(({ id, value }) => [id, numberOf(value())]);
   const classes = (setup.classes ?? []).map((name, label) => {

@@ -6,7 +6,7 @@ import { listTrueBoxes, overlap, type Side } from "./side.js";
 export const OVERLAP_LIMITS = [0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.8999999999999999, 0.95];
 
 /** The areas of all, small, medium and large objects. Both ends count. */
-export const SIZES = [
+const SIZES = [
   { from: 0, to: 1e10 },
   { from: 0, to: 32 ** 2 },
   { from: 32 ** 2, to: 96 ** 2 },

@@ -4,8 +4,7 @@ import { InputError, quote, quoteList, type TaskSettings } from "@predgate/core"
 const PREFIXED = /^(?:q|p|quantile|percentile)[\s_-]?(\d+(?:[._]\d+)?|\.\d+)%?$/i;
 const BARE = /^(0?\.\d+|[1-9]\d?(?:\.\d+)?)%?$/;
 
-export const USE_THE_OPTION =
-  "Map each level to its column with the option `quantiles`, as in `{ 0.1: low, 0.9: high }`.";
+const USE_THE_OPTION = "Map each level to its column with the option `quantiles`, as in `{ 0.1: low, 0.9: high }`.";
 
 /** The number in a name such as `q10`, as it is spelt. */
 export const numberIn = (column: string): string | undefined =>

@@ -13,7 +13,7 @@ export function findCompared({ quantiles, point }: Forecast): Compared {
   return { levels: [...quantiles.keys()], point: point ? "own" : quantiles.has(50) ? "median" : "none" };
 }
 
-export const pointOf = (forecast: Forecast, { point }: Compared): Float64Array | undefined =>
+const pointOf = (forecast: Forecast, { point }: Compared): Float64Array | undefined =>
   point === "own" ? forecast.point : forecast.quantiles.get(50);
 
 /** `error` is the truth minus the forecast, and `level` lies between 0 and 1. */

@@ -11,7 +11,7 @@ import { errorAt } from "../place.js";
 import { claimColumns, ownRoleFinder } from "./claim.js";
 import { RoleCollector, type RoleSettings } from "./role-collector.js";
 
-export interface RoleRow {
+interface RoleRow {
   id: string;
   /** As the task's `parse` would be given it, or `null` for a missing prediction that counts as wrong. */
   cell: Cell;
