@@ -58,6 +58,12 @@ test.each([
 
 test("an even drop within the tolerance leaves no doubt", async () => {
   expect(hasDoubt(await run(countries(8, 80), { tolerance: 0.17 }))).toBe(false);
+  const falseAlarms = ["br", "us", "de", "jp"].flatMap((country) => [
+    [1, 1, 1, 50, country],
+    [0, 0, 1, country === "br" ? 7 : 4, country],
+    [0, 0, 0, 45, country],
+  ]);
+  expect(hasDoubt(await run([...falseAlarms, [1, 1, 1, 1000, "us"]], { tolerance: 0.08 }))).toBe(false);
 });
 
 test("a rare class counts among many, while little breaks elsewhere", async () => {
