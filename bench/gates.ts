@@ -70,20 +70,6 @@ function failures(each: Case, options: EvaluationOptions): string {
   return shares.join(" / ");
 }
 
-/** Of the equally good PRs that pass under `noise: rows`, the share that get `ungated-drop`. They have five slices. */
-async function lostTicks(each: Case): Promise<string> {
-  const zone = { values: [..."abcde"], codes: Int32Array.from({ length: each[1] }, (_, row) => row % 5) };
-  let [passed, doubted] = [0, 0];
-  for (const sides of trials(each, 0, 1)) {
-    for (const { predictions } of sides) predictions.slices = { zone };
-    const { acceptance, findings } = await compare(...sides, { plugins, noise: "rows" });
-    if (acceptance) continue;
-    passed++;
-    doubted += Number(findings.some(({ code }) => code === "ungated-drop"));
-  }
-  return percent(doubted, passed);
-}
-
 console.log(
   `${formatCount(TRIALS)} trials a cell. Coverage of the true change, of the trials that have an interval.\n`,
 );
@@ -111,15 +97,10 @@ const CASES: Case[] = [
   [BINARY, 5000, SEED_SPREAD],
 ];
 console.log("\nFalse alarms / catches.\n");
-line(["Data", "Rows", ...Object.keys(RULES), "`ungated-drop`"]);
-line(["---", ...new Array(7).fill("--:")]);
+line(["Data", "Rows", ...Object.keys(RULES)]);
+line(["---", ...new Array(6).fill("--:")]);
 for (const each of CASES) {
   const [world, rows, spread] = each;
   const name = spread > 0 ? `${world.name}, seeds differ in quality` : world.name;
-  line([
-    name,
-    formatCount(rows),
-    ...Object.values(RULES).map((options) => failures(each, options)),
-    await lostTicks(each),
-  ]);
+  line([name, formatCount(rows), ...Object.values(RULES).map((options) => failures(each, options))]);
 }
