@@ -63,7 +63,10 @@ test("an even drop within the tolerance leaves no doubt", async () => {
     [0, 0, 1, country === "br" ? 7 : 4, country],
     [0, 0, 0, 45, country],
   ]);
-  expect(hasDoubt(await run([...falseAlarms, [1, 1, 1, 1000, "us"]], { tolerance: 0.08 }))).toBe(false);
+  const cells = [...falseAlarms, [1, 1, 1, 1000, "us"]];
+  expect(hasDoubt(await run(cells, { tolerance: 0.08 }))).toBe(false);
+  // On a metric that the team gates, worse rows elsewhere never bring the tick.
+  expect(hasDoubt(await run(cells, { tolerance: 0.08, gates: [{ metric: "precision" }] }))).toBe(true);
 });
 
 test("a rare class counts among many, while little breaks elsewhere", async () => {

@@ -98,6 +98,7 @@ export function breaksMoreThanOthers(
 export function findClearDrops<S extends Spot>(
   spots: S[],
   tolerance: (gauge: Gauge) => Tolerance = () => 0,
+  isGated = ({ gated }: Gauge): boolean => gated === true,
 ): Drop<S>[] {
   const isClear = (drop: Drop): boolean => {
     const { spot, change, harm, size } = drop;
@@ -107,7 +108,8 @@ export function findClearDrops<S extends Spot>(
       return (size >= COLLAPSE && countRows(spot) >= COLLAPSE_ROWS) || isClearInFewGroups(drop, spots.length);
     if (!isWithinNoise(spot, change, 0, noise)) return true;
     // Where rows break evenly, some small part always loses a little more on a metric that nobody gates.
-    const matters = spot.target.gauge.gated || size >= COLLAPSE || breaksMoreThanOthers(drop, "broken", spots.length);
+    const matters =
+      isGated(spot.target.gauge) || size >= COLLAPSE || breaksMoreThanOthers(drop, "broken", spots.length);
     return matters && breaksMoreThanOthers(drop, "fixed", spots.length);
   };
   return spots

@@ -115,7 +115,11 @@ export function findUngatedDrops(
   const { wholes, parts } = listSpots(compared, heldOut, judged, (gauge) => !hasFailed || forDamage.includes(gauge));
   const covered = new Set(judged.filter(({ gate }) => gate.status !== "skipped").map(({ gate }) => gate.name));
   const isOpen = (spot: Spot): boolean => countRows(spot) >= FEWEST_ROWS && !covered.has(nameSpot(spot));
-  const drops = findClearDrops([...wholes, ...parts].filter(isOpen), (gauge) => findTolerance(gauge, overall, rules));
+  const drops = findClearDrops(
+    [...wholes, ...parts].filter(isOpen),
+    (gauge) => findTolerance(gauge, overall, rules),
+    (gauge) => gauge.gated === true || judged.some(({ rule }) => rule.gauge === gauge),
+  );
   const inParts = drops.filter((drop): drop is Drop<Part> => "family" in drop.spot);
 
   const judgedParts = pickJudgedParts(parts, forDamage, { compared, whole }, rules);
