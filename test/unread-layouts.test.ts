@@ -165,3 +165,19 @@ test("a row of totals under quantiles is refused", async () => {
   const result = await compareFiles("p.csv", "p.csv", { directory: folder.root, config: "c.yml" });
   expect(result).toMatchObject({ verdict: "error", errors: [{ line: 5 }] });
 });
+
+test("a drop on two long rows is not put down to noise", async () => {
+  const file = (right) =>
+    jsonLines(each((id) => ({ id, expected: { a: each((at) => at) }, output: { a: each((at) => at, right) } }), 2));
+  const { findings, gates } = await compare({ task: "fields" }, file(12), file(8));
+  expect(gates.find(({ name }) => name === "f1").status).toBe("fail");
+  expect(findings.map(({ code }) => code)).not.toContain("within-noise");
+});
+
+test("rounding makes no row worse, and no interval", async () => {
+  const row = (id, middle) => ({ id, actual: id / 3 + (id < 20 ? 30 : 0), q10: middle - 8, q90: middle + 8 });
+  const file = (shift) => jsonLines(each((id) => row(id, id / 3 + shift), 200));
+  const { markdown, changedRows } = await compare({ task: "quantiles" }, file(0.1), file(0.37));
+  expect(changedRows.map(({ change }) => change)).toEqual(each(() => "fixed", 20));
+  expect(markdown).not.toMatch(/e-1\d/);
+});

@@ -87,6 +87,20 @@ export interface TaskFile {
   errorAt(line: number | undefined, message: string): Error;
 }
 
+interface RowOrigin {
+  /** Give one to every row or to none. */
+  id?: string;
+  line?: number;
+  /** Whether the cells skip `parse`. */
+  parsed?: boolean;
+  /** Whether only the truth mentions the row, so that its prediction is an empty stand-in. */
+  unpredicted?: boolean;
+  /** What else the files say of the row, for slices, groups, weights and measures. */
+  columns?: Record<string, Cell>;
+  /** By role, the keys of a cell that the task leaves out, or a digest of each, so that a change in one is named. */
+  unread?: Record<string, Cell>;
+}
+
 export interface Gathering {
   predictions: TaskFile;
   truth?: TaskFile;
@@ -95,17 +109,8 @@ export interface Gathering {
   settings: TaskSettings;
   /** The setting `run-column`. A task that tells runs apart adds each row once a run, with the run among `columns`. */
   runColumn?: string;
-  /**
-   * Adds a row, with a cell for each role. Give an id to every row or to none. `parsed` cells skip `parse`. `columns`
-   * holds what else the files say of the row, for slices, groups, weights and measures. `unread` holds, by role,
-   * the parts of a cell that the task leaves out, or a digest of each, so that a change in one is named.
-   */
-  add(
-    cells: Record<string, Cell>,
-    origin: { id?: string; line?: number; parsed?: boolean } & Partial<
-      Record<"columns" | "unread", Record<string, Cell>>
-    >,
-  ): void;
+  /** Adds a row, with a cell for each role. */
+  add(cells: Record<string, Cell>, origin: RowOrigin): void;
   note(finding: Finding): void;
 }
 

@@ -12,7 +12,13 @@ export interface Lead extends Target, Pick<Gate, "class" | "slice"> {
 
 type AtPosition = (position: number) => number;
 
-const growthOf = (before: AtPosition, after: AtPosition) => (position: number) => after(position) - before(position);
+/** A change that is only the rounding of values of this size is none. */
+const dropRounding = (change: number, size: number): number => (Math.abs(change) < 1e-12 * Math.abs(size) ? 0 : change);
+
+const growthOf = (before: AtPosition, after: AtPosition) => (position: number) => {
+  const was = before(position);
+  return dropRounding(after(position) - was, was);
+};
 
 /** As the headline picks it: a failure, a warning, a `doubted` drop, and then the rest. Then breadth and size decide. */
 export function findLead({ task }: Scope, gates: Gate[], doubted?: Spot): Lead | undefined {
@@ -47,14 +53,15 @@ function measureHarm(scope: Scope, gauge: Gauge, label?: number): AtPosition {
   const [was, is] = [gauge.value(base, label), gauge.value(head, label)];
   // Where the PR has no true positive, the metric is 0, and no row counts as having improved it.
   const least = gauge.countsClasses && gauge.better === "higher" && !numberOf(is) ? 0 : -Infinity;
-  const growth: AtPosition = (position) => Math.max(least, after(position) - before(position));
+  const grownAt = growthOf(before, after);
+  const growth: AtPosition = (position) => Math.max(least, grownAt(position));
   if (gauge.rowLoss || !gauge.addsUp || !Number.isFinite(was) || !Number.isFinite(is)) return growth;
   const { positions, effect } = gauge.effects({ ...drawsIn(scope)[0]!, base, head }, label);
   const sign = gauge.better === "lower" ? 1 : -1;
   const harms = new Float64Array(head.length);
   for (let index = 0; index < (positions ?? harms).length; index++) {
     const position = positions?.[index] ?? index;
-    harms[position] = sign * effect(position);
+    harms[position] = dropRounding(sign * effect(position), was as number);
   }
   return (position) => (Number.isFinite(harms[position]) ? Math.max(least, harms[position]!) : growth(position));
 }

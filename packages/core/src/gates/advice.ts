@@ -1,7 +1,7 @@
 import type { Finding } from "../finding.js";
 import { findIntervals, isResampled, unitName } from "../noise/intervals.js";
 import { TAIL } from "../noise/quantiles.js";
-import { FEW_UNITS } from "../noise/units.js";
+import { countUnits, FEW_UNITS } from "../noise/units.js";
 import { dropSign } from "../noise/weigh.js";
 import { formatNumber, plural, quoteList } from "../wording.js";
 import { isWithinNoise } from "./decide.js";
@@ -15,6 +15,9 @@ const FOR_RETRAINING = "For a model that each PR retrains, see `predgate toleran
 
 function couldBeNoise({ gate, spot, decision: { outcome, change, limit }, weighNoise }: Judged): boolean {
   if (outcome !== "worse") return false;
+  // On so small a test set `noise: rows` would excuse any drop, and so is no advice.
+  const [rows, ...otherRuns] = spot.scope.head;
+  if (spot.slice === undefined && otherRuns.length === 0 && 2 ** -countUnits(rows!) > TAIL) return false;
   // A whole metric's interval is already known, and most often settles it without another pass over the rows.
   const [interval] = gate.name === gate.metric ? findIntervals(spot.scope, [spot.target]) : [];
   if (Array.isArray(interval) && interval.every((end) => dropSign(spot.target) * end > limit!)) return false;

@@ -72,6 +72,8 @@ export type Predictions = ClassPredictions | ValuePredictions;
 /** One file of a task that a plugin adds, or of the task `measures`, which has no cells. */
 export interface TaskPredictions extends PredictionColumns {
   kind: "task";
+  /** How many rows only the truth mentions, where the task counts those as misses. */
+  unpredicted?: number;
   /** The task's id. */
   task: string;
   /** By role. */

@@ -65,7 +65,10 @@ function addRows(files: Gathering, joined: Joined, { format, offset }: Interpret
         ...(run !== undefined && { [files.runColumn!]: run }),
       };
       const unread = image.unread && { label: listUnread(image) };
-      files.add({ ...cells, prediction }, { id: image.id, parsed: true, columns, unread });
+      files.add(
+        { ...cells, prediction },
+        { id: image.id, parsed: true, unpredicted: parts.length === 0, columns, unread },
+      );
     }
   }
   return names;

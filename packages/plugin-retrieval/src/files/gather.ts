@@ -79,7 +79,7 @@ export async function gatherQueries({ predictions, truth, settings, add, note }:
     const cells = { label: packJudgements(judgements), prediction: keepTopAndRelevant(ranking, judgements) };
     // predgate compares a table's cells by itself.
     const unread = runForm === "table" ? undefined : { prediction: { score: ranking.scores ?? null } };
-    add(cells, { id, line: answer?.line, parsed: true, unread });
+    add(cells, { id, line: answer?.line, parsed: true, unpredicted: !answer, unread });
   }
   // A fault in a query with no judgement is still a fault of the run.
   for (const unjudged of run.values()) unjudged.read();

@@ -58,7 +58,7 @@ async function joinById(
   for (const [key, { id, text }] of references) {
     const output = outputs.get(key);
     if (!output) missing.push(id);
-    add({ label: text, prediction: output?.text ?? "" }, { id, line: output?.line });
+    add({ label: text, prediction: output?.text ?? "" }, { id, line: output?.line, unpredicted: !output });
   }
   if (missing.length > 0) note(noteMissing(missing));
   const offering = [...references.values(), ...outputs.values()].filter(({ hasAlternatives }) => hasAlternatives);

@@ -83,6 +83,7 @@ export async function gatherRows(
   });
   const ids = new IdCollector({ name: "id", at });
   let hasIds = false;
+  let unpredicted = 0;
   const further = new Map<string, Cell[]>();
   const written: Written = new Map();
   const findings: Finding[] = [];
@@ -92,7 +93,8 @@ export async function gatherRows(
     if (!further.has(column)) further.set(column, []);
     further.get(column)![lines.length - 1] = cell;
   }
-  const add: Gathering["add"] = (cells, { id, line, parsed, columns, unread }) => {
+  const add: Gathering["add"] = (cells, origin) => {
+    const { id, line, parsed, columns, unread } = origin;
     if (lines.push(line) > LIMITS.rows) throw pastLimit("rows", { file, line });
     for (const role of roles) {
       role.isGiven ||= cells[role.name] !== undefined;
@@ -101,6 +103,7 @@ export async function gatherRows(
     }
     for (const name in columns) keep(name, columns[name]!);
     for (const role in unread) keep(task.roles[role]?.names?.[0] ?? role, unread[role]!, role);
+    if (origin.unpredicted) unpredicted++;
     hasIds ||= id !== undefined;
     ids.addValues([id], 1);
     if (lines.length % PROGRESS_ROWS === 0) options.onProgress?.({ name: file, rows: lines.length });
@@ -147,5 +150,8 @@ export async function gatherRows(
   let held: HeldTable = { name: (truth ?? main).name, length: lines.length, columns: further };
   if (options.metadata) held = await joinMetadata(held, listIds(), options.metadata, options);
   const rows = await describeGathered(gathered, held, written, options);
-  return { ...rows, common: { ...rows.common, source: file, findings: [...findings, ...rows.common.findings] } };
+  return {
+    ...rows,
+    common: { ...rows.common, source: file, unpredicted, findings: [...findings, ...rows.common.findings] },
+  };
 }

@@ -36,7 +36,8 @@ function signed(number: number | null, change: Change | undefined): string {
 }
 
 export function interval(change: Change | undefined): string {
-  return change?.interval ? change.interval.map((end) => signed(end, change)).join(" to ") : "";
+  const ends = change?.interval?.map((end) => (Math.abs(end) > ROUNDING * Math.abs(change.base ?? 0) ? end : 0));
+  return ends?.map((end) => signed(end, change)).join(" to ") ?? "";
 }
 
 /** A setting or a plugin's number, whose scale is unknown: whole numbers whole, others to four digits. */

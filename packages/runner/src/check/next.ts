@@ -1,7 +1,7 @@
 // Loads what the next PR will find once this one is merged. A fault in the PR's own rules is an error. One in a
 // `baseline` or `reference` that it keeps is a warning, since a team may refresh that file after each merge.
 import { isDeepStrictEqual } from "node:util";
-import { type Evaluation, evaluate, type Finding, InputError, isInputError, quote } from "@predgate/core";
+import { type Evaluation, evaluate, type Finding, InputError, isInputError, plural, quote } from "@predgate/core";
 import { isIgnored } from "../git/index.js";
 import { findUnguarded, tryRules } from "../judge/next.js";
 import { holdsBothSides } from "../settings/roles.js";
@@ -63,15 +63,29 @@ function describeBreak({ source }: Candidate, key: FileKey, problem: string): Fi
   };
 }
 
+/** Some tasks count a row that the predictions lack as a miss, so a kept file's bar falls as the truth grows. */
+function findLoweredBar(
+  { side: { predictions } }: Version,
+  own: Version,
+  { newTestSet, rows }: Evaluation,
+): string | null {
+  const added = (newTestSet?.rows ?? rows) - rows;
+  if (added <= 0 || predictions.kind !== "task" || predictions.length < own.side.predictions.length) return null;
+  if ((predictions.unpredicted ?? 0) < added) return null;
+  return `would count the ${plural(added, "new row")} as missed, since it does not predict them. That lowers the bar.`;
+}
+
 /** A new `baseline` was tried with the PR's own rules, and one that git does not hold is fetched afresh for each PR. */
-async function tryNextBaseline(candidate: Candidate, own: Version): Promise<Finding[]> {
+async function tryNextBaseline(candidate: Candidate, own: Version, now: Evaluation): Promise<Finding[]> {
   const { context, source } = candidate;
   const name = source.settings.baseline;
   if (name === undefined || !isKept(candidate, "baseline") || !(await changesSetUp(candidate, name))) return [];
   if ((await basePath(context, name)) === null) return [];
   try {
-    await tryRules(await load((await findNextBase(candidate))!, own.rules, own), own);
-    return [];
+    const baseline = await load((await findNextBase(candidate))!, own.rules, own);
+    await tryRules(baseline, own);
+    const lowered = !(await changesAnyOf(context, [name])) && findLoweredBar(baseline, own, now);
+    return lowered ? [describeBreak(candidate, "baseline", lowered)] : [];
   } catch (error) {
     if (!isInputError(error)) throw error;
     return [describeBreak(candidate, "baseline", `cannot be used. ${error.message}`)];
@@ -92,7 +106,9 @@ async function tryNextReference(candidate: Candidate, own: Version, now: Evaluat
     const { context, match } = candidate;
     const isSameFile = isKept(candidate, "reference") && !(await changesAnyOf(context, [name]));
     const movesThreshold = isSameFile && !isDeepStrictEqual(match.base?.threshold, match.head?.threshold);
-    const unguarded = await findUnguarded(reference, head, now.gates, { lost, movesThreshold });
+    const unguarded =
+      (await findUnguarded(reference, head, now.gates, { lost, movesThreshold })) ??
+      (isSameFile && findLoweredBar(reference, head, now));
     return unguarded ? [describeBreak(candidate, "reference", unguarded)] : [];
   } catch (error) {
     if (!isInputError(error)) throw error;
@@ -116,5 +132,5 @@ export async function tryNextFiles(
   const file = source.predictions.name;
   const needsCommit = !isPinned(source.settings) && !context.artifact;
   if (needsCommit && (await isIgnored(context.repo, file))) throw untrackedError(file);
-  return [...(await tryNextBaseline(candidate, own)), ...(await tryNextReference(candidate, own, now, lost))];
+  return [...(await tryNextBaseline(candidate, own, now)), ...(await tryNextReference(candidate, own, now, lost))];
 }
