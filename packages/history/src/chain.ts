@@ -3,11 +3,12 @@ import { type Change, stableSum } from "@predgate/core";
 import type { ClassTrend, Commit, EvaluationHistory, MetricInfo, Step } from "./types.js";
 
 /** A change under this share of the value is rounding. */
-const ROUNDING = 1e-12;
+export const ROUNDING = 1e-12;
 
 const PULL_REQUEST = /^Merge pull request #(\d{1,9})\b|\(#(\d{1,9})\)\s*$/;
 
-export const NO_SHARED_ROWS = "It shares no rows with the version before. Ids that stay the same would pair them.";
+export const NO_SHARED_ROWS =
+  "It shares no rows with the version before. Ids and classes that stay the same would pair them.";
 
 /** One version against the one before. */
 export interface Measurement extends Pick<Step, "metrics" | "values" | "rows" | "testSet" | "unpaired"> {

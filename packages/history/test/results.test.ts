@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { check } from "@predgate/runner";
 import { expect, test } from "vitest";
@@ -84,4 +84,27 @@ test("a file that is no result, or names no commit, is named and left out", asyn
   await expect(history(repo, { results: unusable })).rejects.toThrow(/holds no results/);
   await expect(history(repo, { results: "nowhere" })).rejects.toThrow(/not a folder/);
   await expect(history(repo, { results, row: "r1" })).rejects.toThrow(/`row`/);
+});
+
+test("a raised baseline counts no gain twice, and a missing result is named", async () => {
+  const repo = repository(
+    { ...CONFIG, "p.csv": model(10), "best.csv": model(10) },
+    { "p.csv": model(8) },
+    { "p.csv": model(4), "best.csv": model(8) },
+    { "p.csv": model(3) },
+  );
+  expect(points(await trace(repo, { results: await saveResults(repo, { baseline: "best.csv" }) }))).toEqual([
+    null,
+    4,
+    1,
+  ]);
+
+  const results = await saveResults(repo);
+  expect((await history(repo, { results })).leftOut).toEqual([]);
+  rmSync(join(results, "1.json"));
+  const { evaluations, leftOut } = await history(repo, { results });
+  expect([points(evaluations[0]), leftOut.map(({ name }) => name)]).toEqual([
+    [null, 1],
+    [repo.git("rev-parse", "--short=7", "HEAD^")],
+  ]);
 });

@@ -196,3 +196,22 @@ test("a truth that git does not track serves every version, and is not quoted", 
   const evaluation = await trace(repo);
   expect([points(evaluation), evaluation.quoted]).toEqual([[null, -50], false]);
 });
+
+test.each([
+  ["one class", { a: "x" }],
+  ["every class", { a: "x", b: "y", c: "z" }],
+])("renaming %s is neither a gain nor a loss", async (_, names) => {
+  const file = (rename) => {
+    const rows = Array.from({ length: 90 }, (_, row) => [row, row % 3, (row + Number(row < 9)) % 3]);
+    const cells = rows.map(([row, ...labels]) => [`r${row}`, ...labels.map((label) => rename("abc"[label]))]);
+    return { "p.csv": `id,label,prediction\n${cells.join("\n")}\n` };
+  };
+  const { steps } = await trace(
+    repository(
+      { ...CONFIG, ...file(String) },
+      file((label) => names[label] ?? label),
+    ),
+  );
+  expect([steps[1].metrics.f1.delta ?? 0, steps[1].testSet]).toEqual([0, "changed"]);
+  expect(steps[1].values.f1).toBeCloseTo(0.9);
+});

@@ -48,6 +48,7 @@ test("`since` is a ref or a date, and starts at the version that it holds", asyn
   );
   for (const since of ["v1", "HEAD~1", "2026-10-04"]) expect(points(await trace(repo, { since }))).toEqual([null, -3]);
   expect(points(await trace(repo, { since: "2020-01-01" }))).toEqual([null, 4, -3]);
+  expect(points(await trace(repo, { since: "2999-01-01" }))).toEqual([null]);
   await expect(history(repo, { since: "nowhere" })).rejects.toThrow(/`nowhere`/);
   await expect(history(repo, { since: "--all" })).rejects.toThrow(/not in this clone/);
 });

@@ -32,7 +32,7 @@ export const isDate = (text: string): boolean => /^\d{4}-\d\d-\d\d$/.test(text) 
 export async function findStart(repo: Repository, since: string): Promise<TaggedCommit | null> {
   const commit = await localCommit(repo, since);
   if (!commit && isDate(since)) {
-    return (await listCommits(repo, ["-1", `--before=${since}T00:00:00Z`, "HEAD"]))[0] ?? null;
+    return (await listCommits(repo, ["HEAD"])).findLast(({ date }) => Date.parse(date) <= Date.parse(since)) ?? null;
   }
   // A tag on a release branch stands for the commit at which that branch left.
   const start = commit && (await tryGit(repo, ["merge-base", commit, "HEAD"])).stdout.trim();

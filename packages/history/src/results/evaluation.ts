@@ -1,5 +1,5 @@
 // One evaluation's history from saved results. Each result holds the paired change from its own base.
-import type { Change } from "@predgate/core";
+import { type Change, quote } from "@predgate/core";
 import {
   chainLinks,
   chooseClassMetric,
@@ -7,9 +7,10 @@ import {
   type Link,
   type Measurement,
   NO_SHARED_ROWS,
+  ROUNDING,
   withoutChanges,
 } from "../chain.js";
-import type { Accepted, EvaluationHistory, UnstableRow } from "../types.js";
+import type { Accepted, EvaluationHistory, LeftOut, UnstableRow } from "../types.js";
 import type { SavedEvaluation, SavedResult } from "./folder.js";
 
 const MOST_ROWS = 1000;
@@ -51,9 +52,23 @@ function toMeasurement(saved: SavedEvaluation, metric: string): Measurement {
 const haveSame = (side: "base" | "head", a: SavedEvaluation, b: SavedEvaluation): boolean =>
   Object.entries(a.metrics).every(([id, change]) => !b.metrics[id] || change[side] === b.metrics[id][side]);
 
-/** Under a fixed `baseline`, each result's change includes all the earlier ones. */
-const sharesBase = (saved: SavedEvaluation, last: SavedEvaluation): boolean =>
-  haveSame("base", saved, last) && Object.values(last.metrics).some(({ delta }) => delta);
+/** Whether a result is known to be measured from another version than `last`'s. */
+function skips(saved: SavedEvaluation, last: SavedEvaluation): boolean {
+  const metric = findFirstGated(saved);
+  const [start, end] = [saved.metrics[metric]!.base, toMeasurement(last, metric).values[metric]];
+  if (saved.newTestSet || typeof start !== "number" || typeof end !== "number") return false;
+  return Math.abs(start - end) > ROUNDING * Math.abs(end);
+}
+
+/** Whether its base is a committed file, named `COMMIT:PATH`, other than the predictions. */
+const isPinned = ({ assumed: { baseline = "", predictions } }: SavedEvaluation): boolean =>
+  /^[0-9a-f]{7,}:/.test(baseline) && !baseline.endsWith(`:${predictions}`);
+
+/** Under a fixed `baseline`, each result's change includes earlier ones, also after that baseline is raised. */
+function sharesBase(saved: SavedEvaluation, last: SavedEvaluation): boolean {
+  if (haveSame("base", saved, last) && Object.values(last.metrics).some(({ delta }) => delta)) return true;
+  return isPinned(saved) && isPinned(last) && !last.newTestSet && saved.rows === last.rows && skips(saved, last);
+}
 
 /** The change between two versions that were measured on the same rows of one base. Its interval is not known. */
 function fromLast(measured: Measurement, last: Measurement): Measurement {
@@ -100,11 +115,12 @@ function listUnstable(compared: SavedEvaluation[]): UnstableRow[] {
   return flipping.slice(0, MOST_ROWS).map(({ change, ...row }) => row);
 }
 
-/** `results` are oldest first. `null` if none of them measured this evaluation. */
+/** `results` are oldest first. `null` if none of them measured this evaluation. It adds missing results to `leftOut`. */
 export function traceSaved(
   name: string,
   results: SavedResult[],
   tags: Map<string, string[]>,
+  leftOut: LeftOut[],
 ): EvaluationHistory | null {
   const links: Link[] = [];
   const acceptances: Accepted[] = [];
@@ -122,6 +138,12 @@ export function traceSaved(
     if (measured) {
       links.push({ commit, tags: [], measured });
       const last = used.at(-1);
+      const { baseCommit } = saved.assumed;
+      const isUnsaved = baseCommit !== undefined && !results.some((result) => result.commit.id === baseCommit);
+      if (last && isUnsaved && skips(saved, last) && !sharesBase(saved, last)) {
+        const reason = `Its version of ${quote(name)} has no result, so the chained change lacks that step.`;
+        leftOut.push({ name: baseCommit.slice(0, 7), reason });
+      }
       const isStanding = last !== undefined && sharesBase(saved, last) && saved.accepted === last.accepted;
       if (saved.accepted !== null && !isStanding) {
         const gates = saved.gates.filter(({ status }) => status === "accepted").map((gate) => gate.name);

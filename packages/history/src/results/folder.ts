@@ -29,6 +29,8 @@ const savedEvaluation = z.object({
   unchanged: z.boolean(),
   thresholdOnly: z.optional(z.boolean()),
   assumed: z.object({
+    predictions: z.optional(z.string()),
+    baseline: z.optional(z.string()),
     baseCommit: z.optional(z.string()),
     pairing: z.optional(z.string()),
     quote: z.optional(z.boolean()),

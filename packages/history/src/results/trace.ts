@@ -51,7 +51,9 @@ export async function traceResults(folder: string, options: HistoryOptions): Pro
   const results = since === undefined ? all : await keepSince(all, since, directory, positions);
 
   const names = [...new Set(results.flatMap(({ evaluations }) => evaluations.map((each) => each.name)))];
-  const evaluations = (name === undefined ? names : [name]).flatMap((each) => traceSaved(each, results, tags) ?? []);
+  const evaluations = (name === undefined ? names : [name]).flatMap(
+    (each) => traceSaved(each, results, tags, leftOut) ?? [],
+  );
   if (evaluations.length === 0) {
     const which = name === undefined ? "anything" : `${quote(name)}. Their evaluations are ${quoteList(names)}`;
     throw new InputError(`No result in ${quote(folder)} measured ${which}.`);

@@ -1,6 +1,13 @@
 // A version against the last good one.
 import { isInputError } from "@predgate/core";
-import { isUnchanged, type Prepared, prepare, prepareComparison } from "@predgate/core/internal";
+import {
+  isUnchanged,
+  type Prepared,
+  prepare,
+  prepareComparison,
+  type Rows,
+  trueClasses,
+} from "@predgate/core/internal";
 import { plan, type Version } from "@predgate/runner/internal";
 import { type Measurement, withoutChanges } from "../chain.js";
 import { measureStep } from "./measure.js";
@@ -23,9 +30,19 @@ async function measureAlone(version: Version): Promise<Paired> {
   return { prepared, measured: measureStep(prepared, options), isSame: false };
 }
 
+/** Whether a class of the older truth is gone, as after a rename or a merge. */
+function losesClass({ whole }: Prepared): boolean {
+  const classesOf = (head: Rows[]) => trueClasses({ ...whole, head, base: null, memo: new Map() });
+  const kept = new Set(classesOf(whole.head));
+  return classesOf(whole.base!).some((label) => !kept.has(label));
+}
+
 async function measureBoth(last: Version, version: Version): Promise<Paired> {
   const { base, head, options } = await plan(last, version);
-  const prepared = prepareComparison(base, head, options);
+  const underNewTruth = prepareComparison(base, head, options);
+  const { asSaved } = underNewTruth;
+  // The older model answers in the old names. By the new ones it would be wrong, and the renaming would count as a gain.
+  const prepared = asSaved && losesClass(asSaved) ? asSaved : underNewTruth;
   const paired = {
     prepared,
     measured: measureStep(prepared, options),
