@@ -1,7 +1,6 @@
 // Plumbing for predgate's own packages. Nothing here is promised to stay.
 
 export { readHeadConfig } from "./check/configs.js";
-export { DEFAULT_NAMES } from "./check/moved-config.js";
 export { withScratch } from "./check/scratch.js";
 export { matchSources } from "./check/stale.js";
 export { prefetch } from "./git/blobs.js";
@@ -15,7 +14,7 @@ export { openRepository, toTreePath } from "./git/repository.js";
 export { type Entry, findEntry } from "./git/tree.js";
 export { plan } from "./judge/plan.js";
 export { ACCEPT_FOLDER, isEntryFile, parseEntry } from "./settings/accept-files.js";
-export { type Config, readConfig } from "./settings/config.js";
+export { type Config, DEFAULT_NAMES, readConfig } from "./settings/config.js";
 export { parseOverrides, withOverrides } from "./settings/overrides.js";
 export { DESCRIBING, furtherPaths, only, without } from "./settings/roles.js";
 export type { Settings } from "./settings/schema.js";

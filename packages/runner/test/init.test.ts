@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { evaluateFile, init } from "@predgate/runner";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { TestRepository } from "../../../test/support/repository.js";
+import { createRepository, TestRepository } from "../../../test/support/repository.js";
 import { csv, table } from "./stories.js";
 
 const lines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
@@ -215,6 +215,28 @@ describe("a second model", () => {
     ]);
     expect(text).toMatch(/^# Top\.(?=.*# Ours\.)(?=.*# Kept\.)(?=.*# noise: rows)/s);
     expect(await add(text)).toBe(text);
+  });
+
+  test("keeps the comments of an empty `evaluations`", async () => {
+    expect(await add("predictions: a.csv\n# One\nevaluations: {} # Two\n")).toMatch(/# One.*# Two/s);
+  });
+
+  test.each([
+    [".", "b", "predgate-b", { "working-directory": "b" }],
+    ["b", "b/c", "predgate-b-c", { "working-directory": "b/c" }],
+    ["b", ".", "predgate-top", undefined],
+  ])("in another folder gets a workflow that runs there: %s, then %s", async (first, second, name, inputs) => {
+    const repo = createRepository({ "p.csv": csv(10), "b/p.csv": csv(10), "b/c/p.csv": csv(10) });
+    for (const folder of [first, second]) await init("p.csv", { directory: join(repo.root, folder) });
+    const { jobs } = parse(readFileSync(join(repo.root, `.github/workflows/${name}.yml`), "utf8"));
+    expect(jobs[name].steps.at(-1).with).toEqual(inputs);
+  });
+
+  test("gets no workflow where one names its folder", async () => {
+    const workflow = "strategy:\n  matrix:\n    folder: [a, ./b]\n";
+    const repo = createRepository({ "b/p.csv": csv(10), ".github/workflows/predgate.yml": workflow });
+    await init("p.csv", { directory: join(repo.root, "b") });
+    expect(repo.git("status", "--short")).toBe("?? b/predgate.yml");
   });
 
   test("leaves the commented choices where they can be taken", async () => {

@@ -118,12 +118,12 @@ test.each([
   expect(config.gates.map(({ metric }) => metric)).toEqual(metrics);
 });
 
-async function write(config, options = {}) {
+async function write(config, options = {}, file = "predgate.yml") {
   const folder = new TestRepository();
   const seeds = seedFiles(HITS);
-  folder.write({ ...seeds, "predgate.yml": config });
+  folder.write({ ...seeds, [file]: config });
   const run = () => suggestTolerances(Object.keys(seeds), { directory: folder.root, write: true, ...options });
-  const read = () => readFileSync(join(folder.root, "predgate.yml"), "utf8");
+  const read = () => readFileSync(join(folder.root, file), "utf8");
   return { run, read };
 }
 
@@ -159,4 +159,19 @@ test("`write` leaves gates that evaluations share to the others", async () => {
   const anchored = await write(config, { name: "a" });
   await expect(anchored.run()).rejects.toThrow("--write");
   expect(anchored.read()).toBe(config);
+});
+
+test.each([
+  "gates:\n      - metric: recall\n        tolerance: # One\n          # Two\n          0.01",
+  "# One\n    gates: *all # Two",
+  "gates:\n      - metric: f1\n      # One\n      - *recall # Two",
+  "positive: 0 # One\n    gates: [] # Two",
+])("`write` keeps the comments of a value that it replaces, in `predgate.yaml` too: %j", async (own) => {
+  const config = `gates: &all [&recall { metric: recall }]\nevaluations:\n  a:\n    ${own}\n`;
+  const { run, read } = await write(config, { name: "a", overrides: { positive: "1" } }, "predgate.yaml");
+  await run();
+  expect(read().match(/# \w+/g)).toEqual(["# One", "# Two"]);
+  const { gates, evaluations } = parse(read());
+  expect(gates).toEqual([{ metric: "recall" }]);
+  expect(evaluations.a.gates).toContainEqual({ metric: "recall", tolerance: 0.139 });
 });

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { InputError, isInputError, quoteList } from "@predgate/core";
-import { type Config, NO_CONFIG, readConfig } from "../settings/config.js";
+import { type InputError, isInputError, quoteList } from "@predgate/core";
+import { type Config, DEFAULT_NAMES, findConfigName, NO_CONFIG, readConfig } from "../settings/config.js";
 import { basePath, type Context } from "../versions/locate.js";
 import { locate, type Workspace } from "../workspace.js";
-import { DEFAULT_NAMES, findKeptConfigs, findOldFolder, findRemovedConfigs } from "./moved-config.js";
+import { findKeptConfigs, findOldFolder, findRemovedConfigs } from "./moved-config.js";
 
 export interface Configs {
   /** The PR's config file, whether or not it exists. */
@@ -28,13 +28,8 @@ type BaseConfig = Omit<Configs, keyof HeadConfig>;
 
 export async function readHeadConfig(context: Workspace & Pick<Context, "config">): Promise<HeadConfig> {
   const { config, directory } = context;
-  const present =
-    config === undefined ? DEFAULT_NAMES.filter((name) => existsSync(resolve(directory, name))) : [config];
-  if (present.length > 1) {
-    throw new InputError("Both `predgate.yml` and `predgate.yaml` exist. Keep one, or name one in `config`.");
-  }
-  const [path] = present;
-  if (path === undefined) return { path: DEFAULT_NAMES[0]!, head: NO_CONFIG };
+  const path = config ?? findConfigName(directory);
+  if (config === undefined && !existsSync(resolve(directory, path))) return { path, head: NO_CONFIG };
   return { path, head: await readConfig(await locate(context, path), path) };
 }
 

@@ -2,13 +2,11 @@
 import { posix } from "node:path";
 import { isInputError } from "@predgate/core";
 import { findYamlWith, isTracked, type Removal } from "../git/index.js";
-import { type Config, NO_CONFIG, readConfig } from "../settings/config.js";
+import { type Config, DEFAULT_NAMES, NO_CONFIG, readConfig } from "../settings/config.js";
 import { DESCRIBING, without } from "../settings/roles.js";
 import { declaredEvaluations, listNamedFiles } from "../settings/select.js";
 import { basePath, type Context, samePath } from "../versions/locate.js";
 import { fromFolder } from "../versions/tree.js";
-
-export const DEFAULT_NAMES = ["predgate.yml", "predgate.yaml"];
 
 interface OldConfig {
   path: string;

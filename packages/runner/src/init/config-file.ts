@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { InputError, quote } from "@predgate/core";
 import type { Node, YAMLMap } from "yaml";
-import { type Config, NO_CONFIG, parseConfig, readYamlText } from "../settings/config.js";
+import { type Config, findConfigName, NO_CONFIG, parseConfig, readYamlText } from "../settings/config.js";
 import { editConfig } from "../settings/edit.js";
 import type { Settings } from "../settings/schema.js";
 import { indent } from "../settings/write.js";
@@ -23,7 +23,7 @@ export interface ConfigFile {
 }
 
 export async function openConfig(directory: string): Promise<ConfigFile> {
-  const name = existsSync(join(directory, "predgate.yaml")) ? "predgate.yaml" : "predgate.yml";
+  const name = findConfigName(directory);
   const text = existsSync(join(directory, name)) ? await readYamlText(join(directory, name), name) : undefined;
   const { evaluations, shared } = text === undefined ? NO_CONFIG : await parseConfig(text, name);
   if (evaluations.size > 0 || shared.predictions === undefined)

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, join, posix, relative, resolve, sep } from "node:path";
 import { InputError, isInputError, quote, quoteList } from "@predgate/core";
 import { git, records } from "../git/command.js";
 import { isTracked, openRepository, type Repository } from "../git/index.js";
@@ -37,13 +37,30 @@ async function findPredictions(repo: Repository | null): Promise<string> {
   throw new InputError(`${found}. Name the file: \`predgate init FILE\`.`);
 }
 
-/** Writes the workflow unless it exists, and says which. */
-async function writeWorkflow(repo: Repository | null, directory: string, actionRef = "main"): Promise<string> {
-  const path = join(repo?.root ?? directory, ".github/workflows/predgate.yml");
+/** Whether a workflow's text may run the Action in `folder`, which is empty for the top of the repository. */
+function runsIn(workflow: string, folder: string): boolean {
+  if (folder === "") return !workflow.includes("working-directory");
+  const values = workflow.split(/: |- |["'\r\n,[\]{}]| #/);
+  return values.some((value) => posix.join(value.trim(), "/") === folder);
+}
+
+/** Writes the workflow unless it exists, and says which. A workflow gates one folder's config, so another folder gets its own. */
+async function writeWorkflow(
+  repo: Repository | null,
+  directory: string,
+  isNewConfig: boolean,
+  actionRef = "main",
+): Promise<string> {
+  const folder = repo?.prefix ?? "";
+  const pathOf = (name: string): string => join(repo?.root ?? directory, `.github/workflows/${name}.yml`);
+  const first = await readFile(pathOf("predgate"), "utf8").catch(() => null);
+  const isTaken = first !== null && isNewConfig && !runsIn(first, folder);
+  const name = isTaken ? `predgate-${folder.match(/\w+/g)?.join("-") ?? "top"}` : "predgate";
+  const path = pathOf(name);
   const shown = quote(pathFrom(directory, path));
   if (existsSync(path)) return `Kept ${shown}, which already exists.`;
   await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, workflowText(repo?.prefix ?? "", actionRef), { flag: "wx" });
+  await writeFile(path, workflowText(name, folder, actionRef), { flag: "wx" });
   return `Wrote ${shown}.`;
 }
 
@@ -70,7 +87,7 @@ export async function init(file: string | undefined, options: InitOptions = {}):
     const kept = `Kept ${quote(config.name)}: its evaluation ${quote(holder)} already gates ${quote(predictions)}.`;
     return [
       `${kept} Edit that to change a setting. To gate the file in a second way, give a new \`--name\`.`,
-      await writeWorkflow(repo, directory, options.actionRef),
+      await writeWorkflow(repo, directory, false, options.actionRef),
     ];
   }
 
@@ -88,7 +105,7 @@ export async function init(file: string | undefined, options: InitOptions = {}):
     config.text === undefined
       ? `Wrote ${quote(config.name)}.`
       : `Added the evaluation ${quote(name)} to ${quote(config.name)}.`,
-    await writeWorkflow(repo, directory, options.actionRef),
+    await writeWorkflow(repo, directory, config.text === undefined, options.actionRef),
     `Commit ${toCommit}. Then \`predgate check\` shows what a pull request would get.`,
     "",
     ...questions.map(({ why }) => why),

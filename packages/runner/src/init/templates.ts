@@ -23,10 +23,10 @@ export async function entryLines(name: string, settings: Settings, choices: Choi
   return [`${await flowYaml(name)}:`, ...indent(lines)];
 }
 
-/** `folder` is where the config lies in the repository, with a slash at its end. */
-export function workflowText(folder: string, ref: string): string {
+/** `name` is that of the workflow and its job. `folder` is where the config lies in the repository, with a slash at its end. */
+export function workflowText(name: string, folder: string, ref: string): string {
   const inputs = `        with:\n          working-directory: ${JSON.stringify(folder.slice(0, -1))}\n`;
-  const workflow = `name: predgate
+  const workflow = `name: ${name}
 on:
   pull_request:
   # Without this, a merge queue waits for ever for a required check.
@@ -37,7 +37,7 @@ permissions:
   pull-requests: write
 
 jobs:
-  predgate:
+  ${name}:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7

@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
 import { type AcceptEntry, InputError, messageOf, quote, quoteList, suggestion } from "@predgate/core";
 import type { core, ZodMiniType } from "zod/mini";
 import { describeIssue, firstIssue, requirement } from "../problems.js";
@@ -32,6 +34,15 @@ function failIn(name: string): (problem: string, line?: number) => never {
   return (problem, line) => {
     throw new InputError(`${quote(name)}${line ? `, line ${line}` : ""}: ${problem}`, { file: name, line });
   };
+}
+
+export const DEFAULT_NAMES = ["predgate.yml", "predgate.yaml"];
+
+/** The name of a folder's config, whether or not it has one. */
+export function findConfigName(directory: string): string {
+  const [name = DEFAULT_NAMES[0]!, other] = DEFAULT_NAMES.filter((each) => existsSync(join(directory, each)));
+  if (other) throw new InputError("Both `predgate.yml` and `predgate.yaml` exist. Keep one, or name one in `config`.");
+  return name;
 }
 
 /** Reads and validates a `predgate.yml`. `name` is for messages. */

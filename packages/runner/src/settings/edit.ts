@@ -23,13 +23,37 @@ function liftComments({ visit, isSeq }: ConfigEditor["yaml"], document: Document
   return document;
 }
 
+/** Every node, with a way to find what stands in its place later. */
+function listNodes({ visit, isPair, isSeq }: ConfigEditor["yaml"], document: Document): Map<Node, () => unknown> {
+  const nodes = new Map<Node, () => unknown>();
+  visit(document, {
+    Node(key, node, path) {
+      const parent = path.at(-1);
+      nodes.set(node, () => (isPair(parent) ? parent.value : isSeq(parent) && parent.items[key as number]));
+    },
+  });
+  return nodes;
+}
+
 /** `text` must be a config that `readConfig` accepts. */
 export async function editConfig(text: string, edit: (editor: ConfigEditor) => void | Promise<void>): Promise<string> {
   const { default: yaml } = await import("yaml");
   const read = (source: string): Document =>
     liftComments(yaml, yaml.parseDocument(source, { schema: "failsafe", logLevel: "error" }));
   const document = read(text);
+  const before = listNodes(yaml, document);
   await edit({ document, parse: (source) => read(source).contents!, yaml });
+
+  // The comments of a node that is gone pass to the one in its place, or else to the file.
+  const after = listNodes(yaml, document);
+  for (const [node, findSuccessor] of before) {
+    if (after.has(node)) continue;
+    const successor = findSuccessor() as Node;
+    for (const place of ["commentBefore", "comment"] as const) {
+      const [heir, to] = after.has(successor) ? [successor, place] : [document, "comment" as const];
+      if (node[place]) heir[to] = [heir[to] ?? [], node[place]].flat().join("\n");
+    }
+  }
   const edited = document.toString({ lineWidth: 0 });
   return text.includes("\r\n") ? edited.replace(/\r?\n/g, "\r\n") : edited;
 }

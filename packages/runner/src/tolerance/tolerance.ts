@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { InputError, quote } from "@predgate/core";
 import type { RunOptions } from "../run-options.js";
 import { setUp } from "../set-up.js";
+import { findConfigName } from "../settings/config.js";
 import { tolerantRules } from "./gates.js";
 import { describeWritten, printTolerances } from "./print.js";
 import { readSeeds } from "./seeds.js";
@@ -14,7 +15,7 @@ export interface ToleranceOptions extends RunOptions {
 }
 
 export async function suggestTolerances(files: string[], { write, ...run }: ToleranceOptions = {}): Promise<string> {
-  const config = run.config ?? (write ? "predgate.yml" : undefined);
+  const config = run.config ?? (write ? findConfigName(run.directory ?? ".") : undefined);
   const { workspace, settings, options, isNamed, toSource } = await setUp({ ...run, config });
   const sources = files.map((file) => toSource(file));
   const paths = sources.map(({ predictions }) => predictions.path);

@@ -2,7 +2,7 @@
 import { writeFile } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import { InputError, messageOf, quote } from "@predgate/core";
-import type { YAMLMap, YAMLSeq } from "yaml";
+import type { YAMLSeq } from "yaml";
 import { type Config, parseConfig, readYamlText } from "../settings/config.js";
 import { type ConfigEditor, editConfig } from "../settings/edit.js";
 import { DESCRIBING, without } from "../settings/roles.js";
@@ -21,12 +21,10 @@ async function putGates(
   // Gates that come from the top level or an alias are shared, so the evaluation gets a list of its own.
   const gates: YAMLSeq = yaml.isSeq(found) ? found : new yaml.YAMLSeq();
   for (const { rule, spreads, at } of rules) {
-    const written = gates === found && at !== undefined && (gates.items[at] as YAMLMap);
-    if (!written) gates.add(parse(await flowYaml(rule)));
-    else if (spreads.length > 0) {
-      const { comment } = written.get("tolerance", true) ?? {};
-      written.set("tolerance", Object.assign(parse(String(rule.tolerance)), { comment }));
-    }
+    const written = gates === found && at !== undefined && gates.items[at];
+    if (written && spreads.length === 0) continue;
+    if (yaml.isMap(written)) written.set("tolerance", parse(String(rule.tolerance)));
+    else gates.items[written ? at : gates.items.length] = parse(await flowYaml(rule));
   }
   document.setIn([...place, "gates"], gates);
 }
