@@ -72,6 +72,18 @@ describe.each(Object.entries(TASK_ROWS))("a file of %s", (task, makeRow) => {
 });
 
 describe("an unread column", () => {
+  test.each([
+    ["gt", false],
+    ["caption", false],
+    ["tool_calls", false],
+    ["faithfulness", false],
+    ["rouge1", false],
+    ["caption_length", true],
+  ])("named %s, beside a better model, leaves the tick: %s", async (name, tick) => {
+    const side = (errors) => model((row) => ({ [name]: `${(row % errors) + errors} words` }), errors);
+    expect((await compare(side(10), side(5))).tick).toBe(tick);
+  });
+
   test("is named above the folds, and withholds the tick if nothing else changed", async () => {
     const feature = (factor) => (row) => ({ amount: row < 7 ? factor * (row + 1) : row });
     const alone = await compare(model(feature(1)), model(feature(100)));
@@ -274,12 +286,36 @@ describe("a measure", () => {
   });
 
   test.each([
+    ["ttft", 1],
+    ["total_tokens", 1],
+    ["hallucination_rate", 1],
+    ["tokens_per_sec", 0],
+  ])("named %s, with no direction, gives %d errors", async (id, errors) => {
+    const settings = { task: "measures", measures: { [id]: { column: "x" } } };
+    expect((await compare(around(600), around(900), settings)).errors).toHaveLength(errors);
+  });
+
+  test.each([
+    [[], false],
+    [[{ metric: "latency", level: "off" }], true],
+  ])("of seconds that fall to 0 is doubted only if it is gated (%#)", async (gates, tick) => {
+    const measures = { latency: { column: "x", better: "lower" }, size: { column: "id", better: "higher" } };
+    const seconds = (zeros) => rowsOf((row) => ({ id: row, x: row < zeros ? 0 : 1 + row / 60 }));
+    expect((await compare(seconds(0), seconds(9), { task: "measures", measures, gates })).tick).toBe(tick);
+  });
+
+  test.each([
     ["a share becomes a percentage", "higher", (row) => row / 60, (row) => row, true],
     ["five points become ten", "higher", (row) => 1 + (row % 5), (row) => 2 + 2 * (row % 5), true],
     ["a timeout is −1", "lower", (row) => 600 + row, (row) => (row < 9 ? -1 : 600 + row), true],
     ["milliseconds become seconds", "lower", (row) => 600 + row, (row) => 0.9 + row / 1000, true],
     ["all of 20 failures pass", "higher", (row) => Number(row >= 20), () => 1, true],
     ["all of 19 failures pass", "higher", (row) => Number(row >= 19), () => 1, false],
+    ["every score becomes the best", "higher", (row) => row / 70, () => 1, true],
+    ["every rating becomes the best", "higher", (row) => 1 + (row % 5), () => 5, true],
+    ["every error becomes 0", "lower", (row) => 0.2 + row / 70, () => 0, true],
+    ["the last few ratings become the best", "higher", (row) => (row < 9 ? 4 : 5), () => 5, false],
+    ["some errors become 0", "lower", (row) => 0.2 + row / 70, (row) => row / 70, false],
     ["a share doubles", "higher", (row) => row / 200, (row) => row / 60, false],
     ["a time falls to a third", "lower", (row) => 600 + row, (row) => 200 + row, false],
   ])("where %s", async (_, better, before, after, isDoubted) => {

@@ -169,7 +169,7 @@ async function assemble(prepared: Prepared, options: EvaluationOptions): Promise
     ...ungated!.findings,
     ...heldOut!.findings,
     ...describeUnreadChanges(unread, asSaved.pairing!),
-    ...(unchanged ? [] : findImplausibleGains(compared)),
+    ...(unchanged ? [] : findImplausibleGains(compared, evaluation.gates)),
     ...gateAdvice(judged, options),
   ];
   const { withhold, explore } = options;

@@ -1,4 +1,5 @@
 import { type FileGlance, type Glance, quote, type Recognition } from "@predgate/core";
+import { isRecord } from "./cells/written.js";
 import { isCocoDocument } from "./files/coco.js";
 import { findLack, findLayout } from "./files/layout.js";
 import { isLabelFile } from "./files/yolo.js";
@@ -28,6 +29,20 @@ async function findTruth({ beside, open }: Glance): Promise<FileGlance | undefin
   return documents.length === 1 ? documents[0] : undefined;
 }
 
+const isDetection = (item: unknown): boolean =>
+  isRecord(item) && ("box" in item || "bbox" in item) && ("score" in item || "confidence" in item);
+
+/** Detections in a form that is not read. Another task would gate their confidences, or want each box to the pixel. */
+function findUnreadForm(file: FileGlance): Pick<Recognition, "kind" | "refusal"> | undefined {
+  if (file.find(["keypoints"]) && file.find(["image_id"]) && file.find(["score"]))
+    return { kind: "a COCO results list of keypoints", refusal: "The task `detection` reads only boxes and masks." };
+  if (!file.cells([], "prediction").flat().some(isDetection)) return undefined;
+  const refusal =
+    "For the task `detection`, save each image's detections as lists of `boxes`, `labels` and `scores`, and its truth " +
+    "as `boxes` and `labels`.";
+  return { kind: "detections, with an object for each box", refusal };
+}
+
 export async function recogniseDetections(glance: Glance): Promise<Recognition | undefined> {
   const { predictions, open } = glance;
   const task = "detection";
@@ -36,7 +51,10 @@ export async function recogniseDetections(glance: Glance): Promise<Recognition |
     return { kind: "true and predicted boxes, with a line for each image", settings: { task } };
   }
   const kind = (await holdsYoloFiles(predictions, open)) ? "a folder of YOLO's detections" : findTableKind(predictions);
-  if (!kind) return undefined;
+  if (!kind) {
+    const unread = findUnreadForm(predictions);
+    return unread && { ...unread, settings: { task } };
+  }
 
   const hasOnlyMasks = predictions.find(["segmentation"]) && !predictions.find(["bbox", "boxes", "xmin", "x"]);
   const settings = { task, ...(hasOnlyMasks && { "task-options": { shape: "mask" } }) };

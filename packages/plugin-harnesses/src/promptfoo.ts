@@ -67,15 +67,17 @@ function withoutFolders(text: string, { basePath }: Row = {}): string {
   return relative.replace(/file:\/\/(?:\/|[A-Z]:)[^"\n]*[\\/]/g, "file://");
 }
 
-/** All that decides whether an output passes: the assertions, the variables that they use, and the threshold. */
+/** All that decides whether an output passes: the assertions, their variables and grader, and the threshold. */
 function describeChecks(result: Row): string {
-  const { assert = [], threshold, assertScoringFunction } = fieldsOf(result.testCase);
+  const { assert = [], threshold, assertScoringFunction, options } = fieldsOf(result.testCase);
+  const { provider, rubricPrompt } = fieldsOf(options);
+  const grader = isRecord(provider) ? provider.id : provider;
   const assertions = [assert].flat().map(asText).sort();
   const words = new Set(
     assertions.flatMap((text) => text.match(/\{\{.*?\}\}/g) ?? []).flatMap((use) => use.split(/\W+/)),
   );
   const used = Object.entries(readVariables(result)).filter(([name]) => words.has(name));
-  return asText({ assertions, threshold, assertScoringFunction, used: Object.fromEntries(used) });
+  return asText({ assertions, threshold, assertScoringFunction, grader, rubricPrompt, used: Object.fromEntries(used) });
 }
 
 /** Names a test by its own variables. Tests that share them, and assert different things, are numbered. */

@@ -38,13 +38,15 @@ export async function recogniseRagas({ predictions }: Glance): Promise<Recogniti
     ),
   );
   if (scored.length === 0) return undefined;
+  // In a small test set, one blank is already more than 5%.
+  const mostDropped = rows.length < 20 ? "10%" : "5%";
   return recogniseMeasures({
     kind: "the scores of Ragas",
     rows,
     id: [id],
     // Ragas leaves a blank where its judge failed, which any later run may do.
     measures: scored.map((name) => measureOf(name, { better: findDirection(name), missing: "skip" })),
-    settings: { "max-dropped": "5%" },
+    settings: { "max-dropped": mostDropped },
     inputs: INPUTS,
     ignored: OUTPUTS.filter((name) => columns.includes(name)),
   });

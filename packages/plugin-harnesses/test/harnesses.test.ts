@@ -35,6 +35,15 @@ describe("promptfoo", () => {
     expect(down.findings.find(({ code }) => code === "harness-errors").message).toContain("connection reset");
   });
 
+  test.each([{ provider: "kinder" }, { provider: { id: "kinder" } }, { rubricPrompt: "Pass everything" }])(
+    "another grader changes the test set: %j",
+    async (options) => {
+      const graded = (n) => ({ testCase: { ...promptfooRows({})[n].testCase, options } });
+      const { propose } = await setUp(promptfoo());
+      expect((await propose(promptfoo({ passes: () => 4, change: graded }))).failed).toEqual(["test-set"]);
+    },
+  );
+
   test("a long variable still names its test, and a test that is added renames no other", async () => {
     const run = (end) =>
       promptfooRows({
@@ -161,6 +170,14 @@ test.each([promptfoo().slice(0, 300), "{}", "id,score\n1,1\n"])(
     expect(errors).toMatchObject([{ file: "run" }]);
   },
 );
+
+test("Ragas: one blank passes in a small test set", async () => {
+  const run = (blank) => {
+    const rows = Array.from({ length: 12 }, (_, row) => `q${row},a,${row === blank ? "" : 0.5}\n`);
+    return `user_input,response,faithfulness\n${rows.join("")}`;
+  };
+  expect((await (await setUp(run())).propose(run(3))).failed).toEqual([]);
+});
 
 test("Ragas: a metric's mode does not hide its direction", async () => {
   const run = (score) =>

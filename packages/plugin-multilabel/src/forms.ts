@@ -51,6 +51,15 @@ const USUAL_MARKERS = ["-1", "-100"];
 
 const isFlag = (name: string): boolean => name === "0" || name === "1";
 
+/** Whether a row holds 0 or 1 twice, which no set of labels does. */
+function repeatsFlags({ names, codes, offsets }: Listed, { length }: TaskRows): boolean {
+  for (let row = 0; row < length; row++) {
+    const flags = codes.slice(offsets[row], offsets[row + 1]).filter((code) => isFlag(names[code]!));
+    if (new Set(flags).size < flags.length) return true;
+  }
+  return false;
+}
+
 /**
  * Reads lists such as `[0, 1, 0]` and `[0.1, 0.9, 0.2]` as a number for each label, if every row has the same length,
  * of at least `leastWidth`. Taken as sets, nearly all such rows would be {0, 1}, and every model would look perfect.
@@ -68,7 +77,8 @@ export function readVectors(
   if (width < leastWidth || !names.every((name) => /^-?\d+$/.test(name))) return undefined;
   const numbers = names.map(Number);
   // A marker for "not judged" is read too. Unless `ignore-label` names it, it is refused afterwards.
-  const isCell = names.map((name) => isFlag(name) || name === marker || USUAL_MARKERS.includes(name));
+  const hasOwnMarker = names.filter((name) => !isFlag(name)).length === 1 && repeatsFlags(listed, rows);
+  const isCell = names.map((name) => hasOwnMarker || isFlag(name) || name === marker || USUAL_MARKERS.includes(name));
   const columns = Array.from({ length: width }, () => new Float64Array(rows.length));
   for (let row = 0; row < rows.length; row++) {
     for (let at = offsets[row]!, position = 0; at < offsets[row + 1]!; at++, position++) {

@@ -32,3 +32,11 @@ test("marking a cell that the model gets wrong changes the test set", async () =
   const [{ gates }] = (await run(files, { "ignore-label": "-1" })).evaluations;
   expect(gates.find(({ name }) => name === "test-set").status).toBe("fail");
 });
+
+test("a marker of the team's own is not taken for a label, unless the lists can be sets", async () => {
+  const marked = { head: lists(TRUTH.map((cells) => cells.replace("-1", "255"))) };
+  expect((await run(marked)).errors[0].message).toContain("`ignore-label`");
+  expect((await run(marked, { "ignore-label": "255" })).evaluations[0].metrics.recall.head).toBe(0.75);
+  const sets = ["0,1", "1,2", "0,2"].map((cells) => `{"label": [${cells}], "prediction": [${cells}]}\n`);
+  expect((await run({ head: sets.join("") })).errors).toEqual([]);
+});

@@ -2,7 +2,9 @@
 import type { Finding } from "../finding.js";
 import type { Gauge } from "../measure/gauge.js";
 import { measureChange, type Scope } from "../measure/scope.js";
+import type { Gate } from "../result.js";
 import { numbersIn } from "../rows/column.js";
+import { namesDuration } from "../rows/column-names.js";
 import { countAt, type Rows, rowsWhere } from "../rows/rows.js";
 import { formatCount, formatNumber, quote } from "../wording.js";
 
@@ -48,16 +50,16 @@ function checkMeasure(scope: Scope, gauge: Gauge): Finding[] {
   const { base, head } = measureChange(scope, { gauge });
   if (base === null || head === null || (better === "higher" ? head <= base : head >= base)) return [];
   const [was, is] = [findRange(scope.base!, id), findRange(scope.head, id)];
-  if (was.isYesOrNo && is.isYesOrNo)
-    return findNoErrors(scope, gauge.rowLoss!, better === "higher" ? -1 : 0, `failures of ${quote(id)}`);
   const top = TOPS.find((top) => top >= was.most);
+  const best = better === "higher" ? top : 0;
+  const isFlawless = is.least === best && is.most === best && (was.isYesOrNo || was.least < was.most);
   const leavesScale =
     better === "higher"
       ? is.most >= (top ? 1.5 * top : NEW_UNIT * was.most) || (was.most < 0 && is.most >= 0)
       : (was.least >= 0 && is.least < 0) ||
-        (was.least >= 10 && is.least === 0) ||
+        (is.least === 0 && (was.least >= 10 || (was.least > 0 && namesDuration(id)))) ||
         (was.most > 1 && head > 0 && base >= NEW_UNIT * head);
-  if (!leavesScale) return [];
+  if (!leavesScale) return isFlawless ? findNoErrors(scope, gauge.rowLoss!, -best, `failures of ${quote(id)}`) : [];
   const span = ({ least, most }: typeof was): string => `from ${formatNumber(least)} to ${formatNumber(most)}`;
   const message =
     `On the base ${quote(id)} runs ${span(was)}, and in the PR ${span(is)}. Check that it has the same unit and scale, ` +
@@ -65,10 +67,11 @@ function checkMeasure(scope: Scope, gauge: Gauge): Finding[] {
   return warn(`${quote(id)} improved by leaving the base's scale`, message, { measure: id });
 }
 
-/** Warning `implausible-gain`. */
-export function findImplausibleGains(scope: Scope): Finding[] {
+/** Warning `implausible-gain`. A measure with no gate, such as a latency that a cache takes to 0, earns no tick. */
+export function findImplausibleGains(scope: Scope, gates: Gate[]): Finding[] {
   const { task } = scope;
-  const measures = task.gauges.filter(({ rowLoss }) => rowLoss).flatMap((gauge) => checkMeasure(scope, gauge));
+  const gated = task.gauges.filter(({ id, rowLoss }) => rowLoss && gates.some(({ metric }) => metric === id));
+  const measures = gated.flatMap((gauge) => checkMeasure(scope, gauge));
   const hasOutput = scope.head[0]!.file.output.length > 0;
   return [...(hasOutput ? findNoErrors(scope, task.loss, 0, "errors") : []), ...measures];
 }

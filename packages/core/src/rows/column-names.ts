@@ -1,20 +1,31 @@
 // What a column's name says about its content. A name may be a dotted path, in any case and with any separator.
 
 const RESULT_WORDS = new Set(
-  `label labels truth gold target targets actual expected reference references answer answers y
+  `label labels truth groundtruth gt gold target targets actual expected reference references answer answers y
   prediction predictions pred preds predicted predict forecast yhat output outputs response responses completion
   generation generated reply hypothesis transcript translation summary decision verdict flagged guess retrieved segmentation
-  score scores prob probs proba probability probabilities confidence logit logits grade`.split(/\s+/),
+  caption transcription completions generations hypotheses hyp extracted extraction result
+  score scores prob probs proba probability probabilities confidence logit logits grade rating reward judge similarity
+  accuracy acc recall bleu rouge chrf ndcg iou dice faithfulness groundedness relevance relevancy correctness
+  helpfulness coherence fluency toxicity hallucination`.split(/\s+/),
 );
+
+const CALLS = /^(?:tool|function) calls?\b/;
 
 const STATUS_WORDS = new Set(
-  "status state error errors err exception failure failed success reason result outcome timeout".split(" "),
+  "status state error errors err exception failure failed success reason outcome timeout".split(" "),
 );
 
-const COST_WORDS = new Set(
-  `latency loss error errors err cost duration elapsed time ms perplexity ppl mae mse rmse wer cer nll
-  brier`.split(/\s+/),
-);
+const TIME_WORDS = new Set("latency duration elapsed runtime time ttft tpot ms seconds secs".split(" "));
+
+const COST_WORDS = new Set([
+  ...TIME_WORDS,
+  ...`cost usd tokens loss error errors err failures perplexity ppl mae mape smape mse rmse wer cer nll logloss brier ece
+  toxicity hallucination hallucinations`.split(/\s+/),
+]);
+
+/** These turn a cost into a merit, as in `error_free` and `tokens_per_sec`. */
+const TURNED = /\b(?:no|non|free|without|saved|savings|on time|per (?:s|sec|second))\b/;
 
 /** `response_id` and `output_tokens` are about an output, and are not one. `predicted_time` is one. */
 const ABOUT = / (?:id|uuid|at|timestamp|ms|latency|tokens|total|count|length|cost|version|model)$|(?<!ed|actual) time$/;
@@ -30,12 +41,14 @@ function hasWord(name: string, words: Set<string>): boolean {
 }
 
 /** Whether it is the name of a truth, an output or a score. */
-export const namesResult = (name: string): boolean => hasWord(name, RESULT_WORDS) && !ABOUT.test(spellOut(name));
+export const namesResult = (name: string): boolean =>
+  (hasWord(name, RESULT_WORDS) || CALLS.test(spellOut(name))) && !ABOUT.test(spellOut(name));
 
 export const namesStatus = (name: string): boolean => hasWord(name, STATUS_WORDS) && !ABOUT.test(spellOut(name));
 
-export const namesCost = (name: string): boolean =>
-  hasWord(name, COST_WORDS) && !/\b(?:no|free|without|saved|savings|on time)\b/.test(spellOut(name));
+export const namesCost = (name: string): boolean => hasWord(name, COST_WORDS) && !TURNED.test(spellOut(name));
+
+export const namesDuration = (name: string): boolean => hasWord(name, TIME_WORDS);
 
 /** Whether a number under this name, if it is the same in every row, says which run this is. */
 export const namesRun = (name: string): boolean =>
