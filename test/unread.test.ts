@@ -337,6 +337,25 @@ test.each([
 });
 
 test.each([
+  [Math.fround, false],
+  [(truth) => truth + 0.02, true],
+])("a copy of the truth is too good to be true in single precision too (%#)", async (predict, tick) => {
+  const side = (change) => rowsOf((row) => ({ id: row, label: row / 7, prediction: change(row / 7) }));
+  const base = side((truth) => truth + 1);
+  expect((await compare(base, side(predict), { task: "regression" })).tick).toBe(tick);
+});
+
+test("a run's ranks are read under the name `position`", async () => {
+  const run = (lines) => `query_id,doc_id,position,score\n${lines.join("\n")}\n`;
+  const [base, head] = [
+    ["q,a,1,0.9", "q,b,2,0.5"],
+    ["q,b,1,0.5", "q,a,2,0.9"],
+  ];
+  const found = await compare(base, head, { task: "retrieval", truth: "qrels" }, [run], { qrels: "q 0 a 1\n" });
+  expect(found.status("reading")).toBe("fail");
+});
+
+test.each([
   [(row) => ({ mtry: 2 + (row % 3), Resample: "Fold1" }), ["mtry"]],
   [(row) => ({ mtry: 2, Resample: `Fold1.Rep${row % 3}` }), undefined],
 ])("caret's candidates are not pooled in silence (%#)", async (more, tuned) => {

@@ -16,6 +16,9 @@ const TOPS = [1, 5, 10];
 /** A change of unit, or from a share to a percentage, multiplies by more than this. */
 const NEW_UNIT = 20;
 
+/** What rounding to single precision leaves of a copied truth, as a share of the base's largest loss in its first rows. */
+const ROUNDING = { share: 1e-5, rows: 100 };
+
 type LossOf = (rows: Rows) => (position: number) => number;
 
 function warn(doubt: string, message: string, data: Finding["data"]): Finding[] {
@@ -23,9 +26,12 @@ function warn(doubt: string, message: string, data: Finding["data"]): Finding[] 
 }
 
 function findNoErrors({ base, head }: Scope, lossOf: LossOf, perfect: number, what: string): Finding[] {
+  const lossBefore = lossOf(base![0]!);
+  const opening = base![0]!.picked.slice(0, ROUNDING.rows);
+  const slack = ROUNDING.share * opening.reduce((most, _, row) => Math.max(most, lossBefore(row) - perfect || 0), 0);
   const countErrors = (rows: Rows): number => {
     const lossAt = lossOf(rows);
-    const wrong = rowsWhere(rows.length, (position) => lossAt(position) > perfect);
+    const wrong = rowsWhere(rows.length, (position) => lossAt(position) > perfect + slack);
     return countAt(rows, wrong);
   };
   const errors = head.some((rows) => countErrors(rows) > 0) ? 0 : Math.min(...base!.map(countErrors));

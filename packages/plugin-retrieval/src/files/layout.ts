@@ -25,6 +25,7 @@ const SAMPLED_LINES = 20;
 
 const QUERY_HEADERS = ["queryid", "qid", "query", "topic", "topicid"];
 const DOC_HEADERS = ["corpusid", "docid", "docno", "documentid", "doc", "document", "pid", "passageid"];
+const RANK_HEADERS = ["rank", "position", "pos", "ranking"];
 const VALUE_HEADERS = { run: ["score", "similarity"], judgements: ["relevance", "grade", "rel", "label", "score"] };
 
 /** A field in quotes may hold the separator. */
@@ -55,7 +56,7 @@ function readHeader(line: string, number: number, content: Content): Layout | nu
     query,
     doc,
     value,
-    rank: find(["rank"]),
+    rank: find(RANK_HEADERS),
     minFields,
     maxFields,
     form: fields.join(" "),
