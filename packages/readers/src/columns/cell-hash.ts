@@ -5,7 +5,7 @@ import { type CellRanges, cellText } from "../formats/source.js";
 import { isMissing } from "../formats/words.js";
 import { asText } from "./column.js";
 
-const [POINT, ZERO, FNV_PRIME] = [46, 48, 0x01000193];
+const [DASH, POINT, ZERO, FNV_PRIME] = [45, 46, 48, 0x01000193];
 
 /** No number, boolean or word for a missing value is longer than this. */
 const LONGEST_SPECIAL = 30;
@@ -43,12 +43,18 @@ export function hashValue(value: unknown): number {
   return mix(hash, text.length);
 }
 
-/** The same as `hashValue` of the cell's text. Plain numbers and most ASCII text need no string. */
+/** A dash after a digit, as in `2026-03-14`, rules out a number and every word for a missing value. */
+function opensWithYear(bytes: Uint8Array, start: number, end: number): boolean {
+  return end - start > 4 && bytes[start + 4] === DASH && bytes[start + 3]! >= ZERO && bytes[start + 3]! <= ZERO + 9;
+}
+
+/** The same as `hashValue` of the cell's text. Plain numbers, dates and most ASCII text need no string. */
 export function hashCell(cells: CellRanges, row: number): number {
   const { bytes, bounds, rows, offset } = cells;
   const start = bounds[rows[row]! + offset]!;
   const end = bounds[rows[row]! + offset + 1]!;
-  if (end - start <= LONGEST_SPECIAL && (start === end || !OPENS_PLAIN_TEXT[bytes[start]!])) {
+  const isText = start < end && (OPENS_PLAIN_TEXT[bytes[start]!] || opensWithYear(bytes, start, end));
+  if (end - start <= LONGEST_SPECIAL && !isText) {
     const number = quickNumber(bytes, start, end, POINT);
     const mayBeCode = Number.isInteger(number) && end - start > 1 && (bytes[start] === ZERO || end - start > 15);
     return Number.isNaN(number) || mayBeCode ? hashValue(cellText(cells, row)) : hashNumber(number);
