@@ -9,7 +9,7 @@ import { FALSE_ALARM, HIT, KINDS, MISS, slotFor } from "./slots.js";
 import { addUp, type Book, type Ledger, totalsFor } from "./totals.js";
 
 /** Numerical slopes take one evaluation for each total, which is quadratic in the classes. */
-const MOST_CLASSES = 3000;
+export const MOST_CLASSES = 3000;
 
 /** Two terms that cancel leave about this share of their size, since their slopes are numerical. */
 const RESIDUE = 1e-5;

@@ -133,8 +133,12 @@ export async function passIfUntouched(
   candidate: Candidate,
   outcome: Comparison | NoBaseline | InputError,
 ): Promise<Evaluation | null | undefined> {
+  if ("judgement" in outcome) {
+    // The rows come first, since they are at hand, and asking git what changed reads every changed file.
+    const untouched = await findUntouched(candidate, outcome).catch(ignoreBadInput);
+    return untouched && (await keepsSetUp(candidate)) ? untouched : null;
+  }
   if (!(await keepsSetUp(candidate))) return null;
-  if ("judgement" in outcome) return findUntouched(candidate, outcome).catch(ignoreBadInput);
   const evaluation = await measureUnchanged(candidate).catch(ignoreBadInput);
   const title = "A PR that changes this model could not be checked";
   const message = "reason" in outcome ? outcome.reason : outcome.message;
