@@ -19,8 +19,12 @@ export default defineConfig({
     // Loading the source once for each worker, not for each file, means that tests must undo what they change.
     isolate: false,
     unstubEnvs: true,
-    // These tests use no network, and extra certificates add a tenth of a second to every start of Node.
-    env: { NODE_EXTRA_CA_CERTS: "" },
+    env: {
+      // These tests use no network, and extra certificates add a tenth of a second to every start of Node.
+      NODE_EXTRA_CA_CERTS: "",
+      // Starting git costs more the more memory a worker holds. This makes glibc give freed arrays back.
+      MALLOC_MMAP_THRESHOLD_: "131072",
+    },
     testTimeout: 120_000,
     hookTimeout: 300_000,
   },

@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { LIMITS } from "@predgate/readers";
 import { afterAll, expect, test } from "vitest";
 
-const root = join(import.meta.dirname, "..");
+const root = join(import.meta.dirname, "../..");
 const cwd = mkdtempSync(join(tmpdir(), "predgate-limits-"));
 afterAll(() => rmSync(cwd, { recursive: true }));
 
