@@ -206,3 +206,39 @@ describe("second readings", () => {
     expect((await run(files, withOptions(options))).error).toMatch(message);
   });
 });
+
+describe("a run with a line for each document, and further columns", () => {
+  const truth = lines("q1 0 a 1", "q2 0 b 1", "q3 0 b 1");
+  const [header, ...rows] = [
+    "qid,docno,score,answer,passage,label,run",
+    "q1,a,2,Paris,On France,1,first",
+    "q1,b,1,Paris,On Italy,0,first",
+    "q2,b,3,Rome,On Italy,1,first",
+  ];
+  const base = lines(header, ...rows);
+
+  test.each([
+    ["Paris", "I cannot help", /answer`/],
+    ["On France", "On Spain", /passage`/],
+  ])("names the column in which %s changes", async (was, is, column) => {
+    const evaluation = await run({ base, head: base.replaceAll(was, is), truth });
+    expect(evaluation.unchanged).toBe(false);
+    expect(findingIn(evaluation, "unread-change")).toMatchObject({
+      severity: "warning",
+      message: expect.stringMatching(column),
+    });
+  });
+
+  test("is unchanged in another order", async () => {
+    expect((await run({ base, head: lines(header, ...rows.toReversed()), truth })).unchanged).toBe(true);
+  });
+
+  test("keeps the tick for a better ranking", async () => {
+    const worse = base.replace("q1,a,2,Paris,On France,1", "q1,c,2,Paris,On Peru,0").replaceAll("first", "zeroth");
+    const { findings, metrics } = await run({ base: worse, head: base, truth });
+    expect([metrics.recall.delta, findings.filter(({ severity }) => severity === "warning")]).toEqual([
+      expect.closeTo(1 / 3),
+      [],
+    ]);
+  });
+});

@@ -8,6 +8,7 @@ import type { Entries } from "./entry.js";
 import { type Content, findLayout, type Layout } from "./layout.js";
 import { readJudgementLines, readRunLines } from "./lines.js";
 import { isNested, readNested, readTable } from "./lists.js";
+import { collectOtherColumns, type OtherColumns } from "./other-columns.js";
 
 const NO_QUERIES = "there are no queries. Did the step that writes it fail?";
 
@@ -18,10 +19,10 @@ function findForm({ opening }: TaskFile, content: Content): Form {
   return isNested(opening) ? "nested" : (findLayout(opening, content) ?? "table");
 }
 
-function readRun(file: TaskFile, form: Form, options: Options): Promise<Entries<Ranking>> {
+function readRun(file: TaskFile, form: Form, options: Options, others?: OtherColumns): Promise<Entries<Ranking>> {
   const parse = (cell: unknown): Ranking => parseRanking(cell, options);
   if (form === "table") return readTable(file, "prediction", parse);
-  return form === "nested" ? readNested(file, parse) : readRunLines(file, form, options);
+  return form === "nested" ? readNested(file, parse) : readRunLines(file, form, options, others);
 }
 
 function readTruth(file: TaskFile, form: Form): Promise<Entries<Judgements>> {
@@ -64,7 +65,9 @@ export async function gatherQueries({ predictions, truth, settings, add, note }:
   if (!truth) throw predictions.errorAt(undefined, "a run holds no judgements. Name their file with `truth`.");
 
   const judged = await readTruth(truth, truthForm);
-  const run = await readRun(predictions, runForm, options);
+  const others = typeof runForm === "object" && runForm.others?.length ? collectOtherColumns(runForm) : undefined;
+  const run = await readRun(predictions, runForm, options, others);
+  const columns = others?.ofRun();
   if (judged.size === 0) throw truth.errorAt(undefined, NO_QUERIES);
   if (run.size === 0) throw predictions.errorAt(undefined, NO_QUERIES);
   const unanswered: string[] = [];
@@ -78,8 +81,9 @@ export async function gatherQueries({ predictions, truth, settings, add, note }:
     const ranking = answer?.read() ?? { docs: [] };
     const cells = { label: packJudgements(judgements), prediction: keepTopAndRelevant(ranking, judgements) };
     // predgate compares a table's cells by itself.
-    const unread = runForm === "table" ? undefined : { prediction: { score: ranking.scores ?? null } };
-    add(cells, { id, line: answer?.line, parsed: true, unpredicted: !answer, unread });
+    const unread =
+      runForm === "table" ? undefined : { prediction: { ...others?.ofQuery(id), score: ranking.scores ?? null } };
+    add(cells, { id, line: answer?.line, parsed: true, unpredicted: !answer, columns, unread });
   }
   // A fault in a query with no judgement is still a fault of the run.
   for (const unjudged of run.values()) unjudged.read();

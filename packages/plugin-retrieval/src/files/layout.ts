@@ -12,6 +12,8 @@ export interface Layout {
   value: number;
   /** −1 where a run has no ranks. */
   rank: number;
+  /** The further columns that a header names. */
+  others?: { name: string; place: number }[];
   /** How many fields a line must have, and may have. */
   minFields: number;
   maxFields: number;
@@ -47,6 +49,10 @@ function readHeader(line: string, number: number, content: Content): Layout | nu
   const find = (wanted: string[]): number => names.indexOf(wanted.find((name) => names.includes(name)) ?? "\n");
   const [query, doc, value] = [find(QUERY_HEADERS), find(DOC_HEADERS), find(VALUE_HEADERS[content])];
   if (query < 0 || doc < 0 || value < 0) return null;
+  const rank = find(RANK_HEADERS);
+  const others = fields
+    .map((name, place) => ({ name, place }))
+    .filter(({ name, place }) => name !== "" && ![query, doc, value, rank].includes(place));
   const minFields = Math.max(query, doc, value) + 1;
   // A further field after a comma may be the rest of a number, or of an id.
   const maxFields = separator === "," ? fields.length : Infinity;
@@ -56,7 +62,8 @@ function readHeader(line: string, number: number, content: Content): Layout | nu
     query,
     doc,
     value,
-    rank: find(RANK_HEADERS),
+    rank,
+    others,
     minFields,
     maxFields,
     form: fields.join(" "),

@@ -5,6 +5,7 @@ import type { Options } from "../options.js";
 import { type Judgements, type Ranking, rankLines } from "../ranking.js";
 import type { Entries } from "./entry.js";
 import { type Content, isData, type Layout, splitFields } from "./layout.js";
+import type { OtherColumns } from "./other-columns.js";
 
 /** One query's lines. Its documents are joined, since millions of small strings would cost far more memory. */
 interface QueryLines {
@@ -30,6 +31,7 @@ interface LinesFile {
   file: TaskFile;
   layout: Layout;
   content: Content;
+  others?: OtherColumns;
 }
 
 /** The usual line of a TREC run, which needs no further check. Matching it is far quicker than splitting it. */
@@ -61,7 +63,7 @@ function findFault(fields: string[], value: number, layout: Layout, content: Con
 type AddLine = (query: string, doc: string, value: number, rank: number, line: number) => void;
 
 /** Any line, with every check. */
-function readLine(text: string, line: number, { file, layout, content }: LinesFile, add: AddLine): void {
+function readLine(text: string, line: number, { file, layout, content, others }: LinesFile, add: AddLine): void {
   const fields = splitFields(text, layout.separator);
   if (line <= layout.header || !isData(fields, layout.header > 0)) return;
   const written = fields[layout.value] ?? "";
@@ -72,6 +74,7 @@ function readLine(text: string, line: number, { file, layout, content }: LinesFi
     const message = `${quote(text.trim().replaceAll("\t", " "))} cannot be read, since ${fault}.`;
     throw file.errorAt(line, `${message} Write each line as ${quote(layout.form)}.`);
   }
+  others?.add(fields);
   add(fields[layout.query]!, fields[layout.doc]!, value, Number(fields[layout.rank] || Number.NaN), line);
 }
 
@@ -159,8 +162,13 @@ async function readLines<T>(source: LinesFile, read: (id: string, query: QueryLi
   return entries;
 }
 
-export function readRunLines(file: TaskFile, layout: Layout, options: Options): Promise<Entries<Ranking>> {
-  return readLines({ file, layout, content: "run" }, (id, query) => {
+export function readRunLines(
+  file: TaskFile,
+  layout: Layout,
+  options: Options,
+  others?: OtherColumns,
+): Promise<Entries<Ranking>> {
+  return readLines({ file, layout, content: "run", others }, (id, query) => {
     const ranks = query.ranks ?? countUp(query);
     const unranked = ranks.findIndex(Number.isNaN);
     if (unranked >= 0 && options.order === "rank") throw file.errorAt(lineAt(query, unranked), NO_RANKS);
