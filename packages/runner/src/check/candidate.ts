@@ -49,7 +49,7 @@ export async function openCandidate(context: Context, configs: Configs, match: M
     name: match.name,
     quote: asked ?? isPublic,
     // The search is of little use where it may not quote the values that it finds.
-    explore: asked || (await areTracked(repo, [predictions, truth ?? []].flat())),
+    explore: asked || isPublic || (await areTracked(repo, [predictions, truth ?? []].flat())),
     readTable: async (path, side) => {
       if (side === "head") return readTable(await headFile(context, path));
       return baseFile(context, path)
