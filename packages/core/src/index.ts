@@ -50,6 +50,7 @@ export { numberOf } from "./measure/gauge.js";
 export { stableSum, weightedMean } from "./measure/sum.js";
 export { seededRandom } from "./noise/random.js";
 export type * from "./plugin.js";
+export { readJson } from "./read-json.js";
 export type * from "./recognise.js";
 export type * from "./result.js";
 export type { Cell, Column, Shape } from "./rows/column.js";

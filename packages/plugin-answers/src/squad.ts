@@ -1,5 +1,5 @@
 // SQuAD's own two files: articles that hold the questions, and one object with an answer for each question's id.
-import { type Cell, type Gathering, messageOf, plural, quote, quoteList, type TaskFile } from "@predgate/core";
+import { type Cell, type Gathering, plural, quote, quoteList, readJson, type TaskFile } from "@predgate/core";
 
 interface Entry {
   cell: Cell;
@@ -20,19 +20,10 @@ export const holdsAnswersById = (opening: string): boolean =>
   /^\s*\{\s*"(?:[^"\\]|\\.)*"\s*:\s*(?:"|null)/.test(opening) &&
   !/\}\s*\n\s*\{|"(?:id|prediction\w*|output|response)"\s*:|"\s*:\s*[[{]/i.test(opening.replace(/\\./g, ""));
 
-async function readJson(file: TaskFile): Promise<Record<string, Cell>> {
-  const decoder = new TextDecoder();
-  let text = "";
-  for await (const block of file.blocks()) text += decoder.decode(block);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw file.errorAt(undefined, `the file is not valid JSON: ${quote(messageOf(error))}. Is it cut short?`);
-  }
-}
+const CUT_SHORT = "Is it cut short?";
 
 async function readArticles(file: TaskFile): Promise<Map<string, Entry>> {
-  const { data } = await readJson(file);
+  const { data } = await readJson(file, CUT_SHORT);
   const listed = <Item>(items: Item[], key: string): Item[] => {
     if (Array.isArray(items) && items.every((item) => typeof item === "object" && item !== null)) return items;
     throw file.errorAt(undefined, `a ${quote(key)} is not a list of objects, as it is in SQuAD's files.`);
@@ -58,7 +49,7 @@ async function readTable(file: TaskFile, role: string): Promise<Map<string, Entr
 }
 
 async function readAnswersById(file: TaskFile): Promise<Map<string, Entry>> {
-  return new Map(Object.entries(await readJson(file)).map(([id, cell]) => [id, { cell }]));
+  return new Map(Object.entries(await readJson(file, CUT_SHORT)).map(([id, cell]) => [id, { cell }]));
 }
 
 /** Either file may also be an ordinary table. Where both are, predgate reads them. */

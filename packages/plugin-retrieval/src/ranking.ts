@@ -1,3 +1,4 @@
+import { hashText } from "./hash.js";
 import type { Options } from "./options.js";
 import type { Alternative } from "./readings.js";
 
@@ -49,10 +50,8 @@ const singleBits = new Int32Array(single.buffer);
 function digestScores(docs: string[], scores: number[]): number {
   let digest = 0;
   for (let index = 0; index < docs.length; index++) {
-    const doc = docs[index]!;
     single[0] = scores[index]!;
-    let hash = singleBits[0]! ^ (singleBits[0]! >>> 15);
-    for (let at = 0; at < doc.length; at++) hash = Math.imul(hash ^ doc.charCodeAt(at), 0x01000193);
+    const hash = hashText(docs[index]!, singleBits[0]! ^ (singleBits[0]! >>> 15));
     digest = (digest + (hash ^ (hash >>> 15))) | 0;
   }
   return digest;

@@ -1,5 +1,5 @@
 // Reads a file that holds each query's documents together: a table, or one JSON object with a key for each query.
-import { InputError, messageOf, quote, type TaskFile } from "@predgate/core";
+import { InputError, messageOf, quote, readJson, type TaskFile } from "@predgate/core";
 import { RELEVANT_NAMES, RETRIEVED_NAMES } from "../cells.js";
 import type { Entries, Entry } from "./entry.js";
 
@@ -15,17 +15,7 @@ export function isNested(opening: string): boolean {
   return NESTED_START.test(opening) && ![LIST_COLUMN, JSON_LINES, ROWS].some((sign) => sign.test(opening));
 }
 
-async function readJson(file: TaskFile): Promise<Record<string, unknown>> {
-  const decoder = new TextDecoder();
-  let text = "";
-  for await (const block of file.blocks()) text += decoder.decode(block);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const fix = "Save it whole as `{ query: { doc: number } }`, with no NaN.";
-    throw file.errorAt(undefined, `the file is not valid JSON: ${quote(messageOf(error))}. ${fix}`);
-  }
-}
+const SAVE_WHOLE = "Save it whole as `{ query: { doc: number } }`, with no NaN.";
 
 type Parse<T> = (cell: unknown) => T;
 
@@ -48,7 +38,7 @@ function toEntries<T>(
 }
 
 export async function readNested<T>(file: TaskFile, parse: Parse<T>): Promise<Entries<T>> {
-  const rows = Object.entries(await readJson(file)).map(([id, cell]) => ({ id, cell }));
+  const rows = Object.entries(await readJson(file, SAVE_WHOLE)).map(([id, cell]) => ({ id, cell }));
   return toEntries(file, rows, (cell) => {
     // JavaScript and pandas save NaN as null. Leaving such a document out would lift all those below it.
     const lost = Object.entries(cell ?? {}).find(([, value]) => value === null);

@@ -1,4 +1,5 @@
 // The further columns of a run with a line for each document, so that a change in one is named.
+import { hashText } from "../hash.js";
 import type { Layout } from "./layout.js";
 
 export interface OtherColumns {
@@ -7,13 +8,6 @@ export interface OtherColumns {
   ofRun(): Record<string, string>;
   /** A digest of one query's cells in each of the rest. The order of the lines is no part of it. */
   ofQuery(id: string): Record<string, string>;
-}
-
-/** FNV-1a. */
-function hash(text: string): number {
-  let folded = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) folded = Math.imul(folded ^ text.charCodeAt(at), 0x01000193);
-  return folded >>> 0;
 }
 
 export function collectOtherColumns({ query, doc, others = [] }: Layout): OtherColumns {
@@ -28,7 +22,7 @@ export function collectOtherColumns({ query, doc, others = [] }: Layout): OtherC
       if (!sumsByQuery.has(id)) sumsByQuery.set(structuredClone(id), new Array(columns.length).fill(0));
       const sums = sumsByQuery.get(id)!;
       for (const [at, column] of columns.entries()) {
-        sums[at]! += hash(`${fields[doc]}\n${fields[column.place]}`);
+        sums[at]! += hashText(`${fields[doc]}\n${fields[column.place]}`) >>> 0;
         column.varies ||= fields[column.place] !== firstLine[column.place];
       }
     },
