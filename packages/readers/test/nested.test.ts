@@ -36,6 +36,16 @@ describe("a dotted path", () => {
   });
 });
 
+test.each([
+  ["JSON Lines", (rows) => lines(...rows)],
+  ["an array", (rows) => JSON.stringify(rows)],
+])("in %s, a row of megabytes loses none of the rows after it", async (_, write) => {
+  const rows = Array.from({ length: 1501 }, (_, row) => ({ label: row % 2, prediction: row % 3, filler: "" }));
+  rows[500].filler = "x".repeat(5 * 2 ** 20);
+  const { predicted } = await read(write(rows));
+  expect(predicted).toEqual(rows.map(({ prediction }) => String(prediction)));
+});
+
 describe("records", () => {
   const rows = [
     { label: "a", prediction: "a" },

@@ -1,7 +1,8 @@
 import type { Finding } from "@predgate/core";
 import { THOUSANDS } from "../bytes/decimal.js";
 import type { Content } from "../bytes/file.js";
-import { markLength, requireUtf8 } from "../bytes/text.js";
+import { readPieces } from "../bytes/pieces.js";
+import { requireUtf8 } from "../bytes/text.js";
 import { LIMITS, pastLimit } from "../limits.js";
 import { errorAt } from "../place.js";
 import { RowFilter } from "./csv-data.js";
@@ -22,34 +23,19 @@ const [COMMA, SEMICOLON] = [44, 59];
 async function* splitPieces(content: Content, separator: number): AsyncGenerator<[Buffer, RowBounds]> {
   const file = content.name;
   const split = emptyRows(1, content.head.length);
-  function take(bytes: Buffer, last: boolean): Buffer {
+  for await (const piece of readPieces(content)) {
+    const { bytes, isLast } = piece;
     const firstLine = split.line;
-    splitRows(bytes, separator, last, split);
+    splitRows(bytes, separator, isLast, split);
     requireUtf8(bytes.subarray(0, split.end), file, firstLine);
     const place = { file, line: split.line };
     if (split.fault === "width") throw pastLimit("columns", place);
     if (split.fault === "quote")
       throw errorAt(place, 'a quote opens here and is not closed. Write a quote in a cell as `""`.');
     if (bytes.length - split.end > LIMITS.rowBytes) throw pastLimit("rowBytes", place);
-    return bytes.subarray(split.end);
-  }
-  let skip = markLength(content.head);
-  let waiting: Buffer[] = [];
-  let size = 0;
-  let unfinished = 0;
-  for await (const chunk of content.chunks()) {
-    waiting.push(chunk);
-    size += chunk.length;
-    // A long row is scanned again only when twice as much of it has come.
-    if (size < Math.min(2 * unfinished, LIMITS.rowBytes)) continue;
-    const bytes = Buffer.concat(waiting).subarray(skip);
-    const rest = take(bytes, false);
-    [waiting, size, unfinished, skip] = [[rest], rest.length, rest.length, 0];
+    piece.bytes = bytes.subarray(split.end);
     yield [bytes, split];
   }
-  const bytes = Buffer.concat(waiting);
-  take(bytes, true);
-  yield [bytes, split];
 }
 
 function readVectors(cells: CellRanges, length: number, width: number): string[][] {

@@ -1,6 +1,7 @@
 import { messageOf, quote } from "@predgate/core";
 import type { Content } from "../bytes/file.js";
-import { LF, markLength, requireUtf8 } from "../bytes/text.js";
+import { readPieces } from "../bytes/pieces.js";
+import { LF, requireUtf8 } from "../bytes/text.js";
 import { LIMITS, pastLimit } from "../limits.js";
 import { errorAt, type Place } from "../place.js";
 import { parseJson, parseJsonAsSpelt } from "./json-parse.js";
@@ -68,7 +69,7 @@ class Splitter {
     }
     requireUtf8(bytes.subarray(0, i), name, firstLine);
     const values = this.parseAll(bytes, bounds, lines, parseJson);
-    if (last && isArray && this.awaits !== "nothing") {
+    if (last && i === bytes.length && isArray && this.awaits !== "nothing") {
       throw errorAt(this.place, "the JSON array is never closed. Is the file cut short?");
     }
     const asSpelt = () => this.parseAll(bytes, bounds, lines, parseJsonAsSpelt);
@@ -111,15 +112,11 @@ class Splitter {
 /** The items of a JSON array, or the values of JSON Lines, in batches of a chunk, or of `most` if that is less. */
 export async function* readRecords(json: JsonText, most = Infinity): AsyncGenerator<Records> {
   const splitter = new Splitter(json);
-  let skip = markLength(json.head);
-  let rest: Buffer = Buffer.alloc(0);
-  for await (const chunk of json.chunks()) {
-    [rest, skip] = [Buffer.concat([rest, chunk]).subarray(skip), 0];
+  for await (const piece of readPieces(json)) {
     for (let isFull = true; isFull; ) {
-      const records = splitter.split(rest, false, most);
-      [rest, isFull] = [records.rest, records.values.length === most];
+      const records = splitter.split(piece.bytes, piece.isLast, most);
+      [piece.bytes, isFull] = [records.rest, records.values.length === most];
       yield records;
     }
   }
-  yield splitter.split(rest, true, Infinity);
 }
