@@ -100,6 +100,25 @@ test("breaking rows of other classes does not widen a class's gate", () => {
   expect([0, 6].map(statusWith)).toEqual(["fail", "fail"]);
 });
 
+describe.each([0, 0.1])("harm to every row, which varies by a share of %d, is no noise", (spread) => {
+  const random = seededRandom(9);
+  const before = (rows) => range(rows).map((row) => 600 + (row % 5));
+  const after = (rows) => before(rows).map((value) => value + 300 * (1 + spread * random()));
+  const SIZES = range(40, 10);
+
+  test("in a measure", () => {
+    const timed = (ms) => ({ ids: range(ms.length), measures: { ms } });
+    const rules = { noise: "rows", tolerance: 250, measures: { ms: { better: "lower" } } };
+    expect(SIZES.filter((rows) => !fails(timed(before(rows)), timed(after(rows)), rules))).toEqual([]);
+  });
+
+  test("in a loss", () => {
+    const values = (predicted) => ({ values: true, truth: predicted.map(() => 0), predicted });
+    const rules = { noise: "rows", tolerance: 250, plugins: [squaredError] };
+    expect(SIZES.filter((rows) => !fails(values(before(rows)), values(after(rows)), rules))).toEqual([]);
+  });
+});
+
 describe("an outlier is no excuse", () => {
   const random = seededRandom(5);
   const errors = range(500).map(() => random() - random());

@@ -3,6 +3,8 @@ import type { Amounts } from "./units.js";
 
 /** Harm beyond this many times the largest effect among the base's own rows is never noise. */
 export const OUTLIER = 5;
+/** Where a cap holds every unit, it equals their mean, and rounding must not make it look too high. */
+const ROUNDING = 1e-6;
 
 /** The sum of the amounts, each held to `cap`, and its standard error over all the units. */
 export function moments({ amounts, counts }: Amounts, cap: number, units: number): { sum: number; error: number } {
@@ -24,7 +26,7 @@ export function moments({ amounts, counts }: Amounts, cap: number, units: number
 export function excusableHarm(harms: Amounts, units: number, t: number, outlier: number): number {
   const isTooHigh = (cap: number): boolean => {
     const { sum, error } = moments(harms, cap, units);
-    return cap - sum / units > (error * (units - 1)) / units / t;
+    return cap - sum / units > (error * (units - 1)) / units / t + ROUNDING * cap;
   };
   let [low, cap] = [
     0,
