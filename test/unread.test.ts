@@ -305,6 +305,17 @@ describe("a measure", () => {
   });
 
   test.each([
+    ["latency", 900, true],
+    ["latency", 1300, false],
+    ["cost", 900, false],
+  ])("named %s, with no gate, goes from 600 to %d, and the tick is %s", async (id, head, tick) => {
+    const measures = { [id]: { column: "x", better: "lower" }, size: { column: "id", better: "higher" } };
+    const settings = { task: "measures", measures, gates: [{ metric: id, level: "off" }] };
+    const found = await compare(around(600), around(head), settings);
+    expect([found.verdict, found.tick]).toEqual(["pass", tick]);
+  });
+
+  test.each([
     ["a share becomes a percentage", "higher", (row) => row / 60, (row) => row, true],
     ["five points become ten", "higher", (row) => 1 + (row % 5), (row) => 2 + 2 * (row % 5), true],
     ["a timeout is −1", "lower", (row) => 600 + row, (row) => (row < 9 ? -1 : 600 + row), true],

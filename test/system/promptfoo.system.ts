@@ -10,14 +10,16 @@ import { createRepository, tempFolder } from "../support/repository.js";
 const { PREDGATE_PROMPTFOO: program = "promptfoo", PREDGATE_PROMPTFOO_NODE: node } = process.env;
 const FILES = ["out.json", "out.jsonl"];
 
-/** It can double the numbers below `config.knows`, and fails on `config.down`. */
+/** It can double the numbers below `config.knows`, and fails on `config.down`. It states its latency, so no clock counts. */
 const MOCK = `module.exports = class {
   constructor(options) { this.options = options; }
   id() { return this.options.id; }
   async callApi(prompt) {
     const number = Number(/\\d+/.exec(prompt)[0]);
     const { knows, down } = this.options.config;
-    return number === down ? { error: "connection reset" } : { output: number < knows ? String(2 * number) : "no idea" };
+    const latencyMs = 100 * knows + number;
+    if (number === down) return { error: "connection reset", latencyMs };
+    return { output: number < knows ? String(2 * number) : "no idea", latencyMs };
   }
 };`;
 
@@ -70,6 +72,7 @@ test("real runs of promptfoo pair, give its own pass rate, and fail for the righ
   const better = propose({ label: "large", knows: 4, system: "Be exact.", prompt: "Please double" });
   const { successes, failures } = JSON.parse(readFileSync(join(root, "out.json"), "utf8")).results.stats;
   expect(better.metrics.pass_rate.head).toBeCloseTo(successes / (successes + failures), 12);
+  expect(better.metrics.latency).toMatchObject({ base: 302.5, head: 402.5 });
   expect([better.failed, better.comment]).toEqual([[], expect.stringMatching(/^### ✅/)]);
 
   expect(propose({ asserts: false }).failed).toEqual(["test-set"]);

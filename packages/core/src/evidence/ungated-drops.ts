@@ -8,6 +8,7 @@ import type { Rules, Tolerance } from "../gates/rules.js";
 import type { Gauge } from "../measure/gauge.js";
 import { measureChange, type Scope } from "../measure/scope.js";
 import type { Gate } from "../result.js";
+import { namesDuration } from "../rows/column-names.js";
 import { plural, quote } from "../wording.js";
 import { asClause, COLLAPSE, type Drop, findClearDrops, measureDrop } from "./clear-drops.js";
 import { damageGate, findDamage, listDamageMetrics, pickJudgedParts } from "./damage.js";
@@ -26,12 +27,15 @@ function isTradedForF1({ scope, target }: Spot): boolean {
   );
 }
 
-/** A new seed alone can raise a part's log loss by a fifth, so a loss that nobody gates must rise by far more there. */
-function isSeedEffect({ spot, size }: Drop, judged: Judged[]): boolean {
+/**
+ * Whether another run alone could raise a loss that nobody gates by this much. That moves all rows at once, so their
+ * interval cannot show it. A busy machine slows every answer, and a new seed can raise a part's log loss by a fifth.
+ */
+function isRunEffect({ spot, change, harm, size }: Drop, judged: Judged[]): boolean {
   const { gauge } = spot.target;
-  return (
-    "family" in spot && gauge.better === "lower" && size < COLLAPSE && !judged.some(({ rule }) => rule.gauge === gauge)
-  );
+  if (gauge.better !== "lower" || judged.some(({ rule }) => rule.gauge === gauge)) return false;
+  if (namesDuration(gauge.id)) return harm < change.base!;
+  return "family" in spot && size < COLLAPSE;
 }
 
 function gateLine({ target, class: label, slice }: Spot): string {
@@ -126,7 +130,7 @@ export function findUngatedDrops(
   const damaged = findDamage(inParts, new Set(judgedParts.filter(isOpen)));
   const others = [...drops.filter(({ spot }) => !("family" in spot)), ...inParts].filter(
     (drop) =>
-      !isTradedForF1(drop.spot) && !isSeedEffect(drop, judged) && !damaged.some((each) => isSamePart(each, drop)),
+      !isTradedForF1(drop.spot) && !isRunEffect(drop, judged) && !damaged.some((each) => isSamePart(each, drop)),
   );
   const lost = wholes
     .filter(isOpen)
