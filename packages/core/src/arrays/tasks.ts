@@ -1,22 +1,15 @@
 // Runs a task on plain arrays, with no file and no comparison.
+
 import { InputError, messageOf } from "../error.js";
-import { numberOf } from "../measure/gauge.js";
-import type { Measured } from "../plugin.js";
-import { type Cell, type Column, type Shape, take } from "../rows/column.js";
-import { rowsWhere } from "../rows/rows.js";
+import { type Gauge, numberOf } from "../measure/gauge.js";
+import { totalsFor } from "../measure/totals.js";
+import type { Cell, Column, Shape } from "../rows/column.js";
+import type { TaskPredictions } from "../rows/predictions.js";
+import { allPositions, allRows, takeRows } from "../rows/rows.js";
 import { taskRows } from "../rows/task-rows.js";
-import type {
-  Scorer,
-  Tally,
-  TaskDefinition,
-  TaskMetric,
-  TaskRows,
-  TaskSettings,
-  TaskSetup,
-  Totals,
-  WeightedMetric,
-} from "../task.js";
-import { quote } from "../wording.js";
+import type { TaskDefinition, TaskRows, TaskSettings } from "../task.js";
+import { refuseUnknownOptions } from "../tasks/bind.js";
+import { bindDefined } from "../tasks/defined/task.js";
 import { weightColumn } from "./checks.js";
 
 export interface TaskValues {
@@ -91,44 +84,6 @@ export function readRows(
   return taskRows(length, task.arrange?.(taskRows(length, columns), settings, errorAt) ?? columns);
 }
 
-function addUp(setup: TaskSetup, scorer: Scorer, judged: Int32Array, weights: Float64Array | null): Totals {
-  const zeros = (): Float64Array => new Float64Array(setup.classes?.length ?? 0);
-  const sums = Object.fromEntries((setup.sums ?? []).map((sum) => [sum, 0]));
-  const totals = { rows: 0, sums, support: zeros(), predicted: zeros(), correct: zeros() };
-  let weight = 1;
-  const tally: Tally = {
-    add(sum, amount) {
-      sums[sum]! += weight * amount;
-    },
-    count(label, support, predicted, correct) {
-      totals.support[label]! += weight * support;
-      totals.predicted[label]! += weight * predicted;
-      totals.correct[label]! += weight * correct;
-    },
-  };
-  for (const row of judged) {
-    weight = weights ? weights[row]! : 1;
-    totals.rows += weight;
-    scorer.score(row, tally);
-  }
-  return totals;
-}
-
-/** A metric's value, overall or for one class. */
-type Measurer = (label?: number) => Measured;
-
-function measureRows(metric: WeightedMetric, weights: Float64Array | null): Measurer {
-  return (label) => metric.value(weights, label);
-}
-
-function measureTotals(metric: Exclude<TaskMetric, { fromRows: unknown }>, totals: Totals): Measurer {
-  const { support, predicted, correct } = totals;
-  return (label) =>
-    label === undefined
-      ? metric.fromTotals(totals)
-      : metric.ofClass!({ support: support[label]!, predicted: predicted[label]!, correct: correct[label]! });
-}
-
 /**
  * A task's metrics on plain arrays, which hold a cell for each row of each role:
  * `measureTask(task, { label: [["a"], ["b"]], prediction: [["a"], []] })`. Bad input throws an `InputError`.
@@ -138,29 +93,26 @@ export function measureTask(
   cells: Record<string, ArrayLike<unknown>>,
   { weights, options = {}, ...others }: Partial<TaskSettings> & { weights?: ArrayLike<number> } = {},
 ): TaskValues {
-  const unknown = Object.keys(options).find((key) => !task.options?.includes(key));
-  if (unknown !== undefined) throw new InputError(`The task ${quote(task.id)} has no option ${quote(unknown)}.`);
+  refuseUnknownOptions(task, options);
   const settings = { ...others, options, threshold: others.threshold ?? task.threshold };
-  const rows = readRows(task, cells, settings);
-  const rowWeights = weightColumn(weights, rows.length) ?? null;
-  const setup = task.setUp([rows], settings);
-  const scorer = setup.scorer(rows);
-  const judged = rowsWhere(rows.length, (row) => !scorer.leavesOut?.(row));
-  const totals = addUp(setup, scorer, judged, rowWeights);
-  const judgedWeights = rowWeights && take(rowWeights, judged);
-
-  const measurers = setup.metrics.map((metric) => ({
-    id: metric.id,
-    hasClasses: "fromRows" in metric ? metric.perClass : metric.ofClass,
-    value:
-      "fromRows" in metric ? measureRows(metric.fromRows(rows, judged), judgedWeights) : measureTotals(metric, totals),
-  }));
-  const metrics = measurers.map(({ id, value }) => [id, numberOf(value())]);
-  const classes = (setup.classes ?? []).map((name, label) => {
-    const values = measurers
-      .filter(({ hasClasses }) => hasClasses)
-      .map(({ id, value }) => [id, numberOf(value(label))]);
-    return [name, { support: totals.support[label]!, ...Object.fromEntries(values) }];
-  });
-  return { metrics: Object.fromEntries(metrics), classes: Object.fromEntries(classes) };
+  const { length, columns } = readRows(task, cells, settings);
+  const file: TaskPredictions = {
+    kind: "task",
+    task: task.id,
+    source: "cells",
+    length,
+    cells: columns,
+    weights: weightColumn(weights, length),
+  };
+  const { files, gauges, classes, judgeable } = bindDefined([file], task, settings, true);
+  const all = allRows(file, files[0]!, null, allPositions(length));
+  const rows = takeRows(all, judgeable?.(all) ?? all.picked);
+  const measure = (some: Gauge[], label?: number): TaskValues["metrics"] =>
+    Object.fromEntries(some.map(({ id, value }) => [id, numberOf(value(rows, label))]));
+  const ofClasses = gauges.filter(({ perClass }) => perClass);
+  const byClass = classes?.labels.map((name, label) => [
+    name,
+    { support: totalsFor(classes.ledger, rows).support[label]!, ...measure(ofClasses, label) },
+  ]);
+  return { metrics: measure(gauges), classes: Object.fromEntries(byClass ?? []) };
 }

@@ -6,6 +6,7 @@ import type { Plugin } from "../plugin.js";
 import type { AnyPredictions, TaskPredictions } from "../rows/predictions.js";
 import type { ClassSettings } from "../rows/sample.js";
 import type { AnySide, Side } from "../rows/side.js";
+import type { TaskDefinition } from "../task.js";
 import { isTrusted } from "../trusted.js";
 import { quote, quoteList, suggestion } from "../wording.js";
 import { CORE_METRICS } from "./classes/metrics.js";
@@ -53,17 +54,19 @@ function describeKind(file: AnyPredictions): string {
   return file.kind === "values" ? "a regression's values" : "class labels";
 }
 
+export function refuseUnknownOptions({ id, options: known = [] }: TaskDefinition, given: object): void {
+  const unknown = Object.keys(given).find((key) => !known.includes(key));
+  if (unknown === undefined) return;
+  const hint = suggestion(unknown, known) || ` Its options are ${quoteList(known)}.`;
+  throw new InputError(`The task ${quote(id)} has no option ${quote(unknown)}.${hint}`);
+}
+
 /** The task that a plugin defines. It throws where there is none, or where an option is not one of its own. */
 export function findDefinition(id: string, { plugins = [], taskOptions = {} }: Settings) {
   const plugin = plugins.find(({ tasks }) => tasks?.some((task) => task.id === id));
   const definition = plugin?.tasks?.find((task) => task.id === id);
   if (!definition) throw new InputError(`No plugin provides the task ${quote(id)}. Add its plugin to \`plugins\`.`);
-  const known = definition.options ?? [];
-  const unknown = Object.keys(taskOptions).find((key) => !known.includes(key));
-  if (unknown !== undefined) {
-    const hint = suggestion(unknown, known) || ` Its options are ${quoteList(known)}.`;
-    throw new InputError(`The task ${quote(id)} has no option ${quote(unknown)}.${hint}`);
-  }
+  refuseUnknownOptions(definition, taskOptions);
   return { definition, trusted: isTrusted(plugin!) };
 }
 
