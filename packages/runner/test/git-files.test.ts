@@ -5,7 +5,6 @@ import { createRepository, tempFolder } from "../../../test/support/repository.j
 import {
   changedPaths,
   confine,
-  exportPath,
   findOldPath,
   isTracked,
   listRemovals,
@@ -13,20 +12,21 @@ import {
   resolveCommit,
   workingPath,
 } from "../src/git/index.js";
+import { openSnapshot } from "../src/versions/tree.js";
 
 const ROWS = Array.from({ length: 30 }, (_, row) => `row-${row},1,0\n`).join("");
 
 async function exported(directory, path) {
-  const copy = await exportPath(await openRepository(directory), "HEAD", path, tempFolder());
+  const copy = await openSnapshot(await openRepository(directory), "HEAD", tempFolder()).copy(path);
   return copy && readFileSync(copy.path, "utf8");
 }
 
-describe("exportPath", () => {
+describe("a commit's copy of a path", () => {
   test("writes the commit's bytes under the same name, and gives the blob's id", async () => {
     const bytes = Uint8Array.from([0, 255, 13, 10, 128]);
     const origin = createRepository({ "eval/p.parquet": bytes });
     origin.write({ "eval/p.parquet": "edited" });
-    const copy = await exportPath(await openRepository(origin.root), "HEAD", "eval/p.parquet", tempFolder());
+    const copy = await openSnapshot(await openRepository(origin.root), "HEAD", tempFolder()).copy("eval/p.parquet");
     expect(new Uint8Array(readFileSync(copy.path))).toEqual(bytes);
     expect([basename(copy.path), copy.id]).toEqual(["p.parquet", origin.git("rev-parse", "HEAD:eval/p.parquet")]);
   });
@@ -67,7 +67,7 @@ describe("exportPath", () => {
       "parts/self": { symlink: "." },
       "two.csv": "2",
     });
-    const copy = await exportPath(await openRepository(root), "HEAD", "parts/", tempFolder());
+    const copy = await openSnapshot(await openRepository(root), "HEAD", tempFolder()).copy("parts/");
     expect(readdirSync(copy.path, { recursive: true }).sort()).toEqual(["0.csv", "2.csv", "day=1", "day=1/1.csv"]);
     expect(readFileSync(join(copy.path, "2.csv"), "utf8")).toBe("2");
   });
@@ -77,9 +77,9 @@ describe("exportPath", () => {
     const clone = origin.clone(origin.commit({ "p.csv": "new", "q.csv": "new" }), { filter: "blob:none" });
     const repo = await openRepository(clone.root);
     const base = await resolveCommit(repo, "HEAD^");
-    expect(readFileSync((await exportPath(repo, base, "p.csv", tempFolder())).path, "utf8")).toBe("old p");
+    expect(readFileSync((await openSnapshot(repo, base, tempFolder()).copy("p.csv")).path, "utf8")).toBe("old p");
     clone.git("remote", "set-url", "origin", `${origin.url}-gone`);
-    await expect(exportPath(repo, base, "q.csv", tempFolder())).rejects.toThrow(/Cannot fetch `q.csv`/);
+    await expect(openSnapshot(repo, base, tempFolder()).copy("q.csv")).rejects.toThrow(/Cannot fetch `q.csv`/);
   });
 
   test("never passes a Git LFS pointer off as the content", async () => {

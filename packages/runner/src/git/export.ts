@@ -1,39 +1,17 @@
 import { mkdir } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { type Blob, writeBlobs } from "./blobs.js";
 import { placeFor } from "./lfs.js";
-import { type Repository, toTreePath } from "./repository.js";
+import type { Repository } from "./repository.js";
 import { type Entry, findEntry, listEntries } from "./tree.js";
 
 /** By the repository or submodule that holds them. */
 type Blobs = Map<Repository, Blob[]>;
 
-function findPath(repo: Repository, commit: string, path: string): Promise<Entry | null> | null {
-  const treePath = toTreePath(repo, path);
-  return treePath === null ? null : findEntry({ repo, commit }, treePath);
-}
-
-/** Whether a commit has a file or folder at `path`. */
-export async function hasPath(repo: Repository, commit: string, path: string): Promise<boolean> {
-  return (await findPath(repo, commit, path)) !== null;
-}
-
 /**
- * Writes a commit's file or folder under `into`, with its Git LFS content, and gives the copy's path and git's id of
- * the original. It gives `null` when the commit has nothing there, or only a symlink that leads nowhere in the
- * repository. It throws an `InputError` when the content cannot be fetched.
+ * Writes an entry, with its Git LFS content, into a new folder under `into`, with the last name of `path`. It throws an
+ * `InputError` when the content cannot be fetched.
  */
-export async function exportPath(
-  repo: Repository,
-  commit: string,
-  path: string,
-  into: string,
-): Promise<{ path: string; id: string } | null> {
-  const entry = await findPath(repo, commit, path);
-  return entry && { path: await exportEntry(entry, resolve(repo.directory, path), into), id: entry.id };
-}
-
-/** Writes an entry into a new folder under `into`, with the last name of `path`. */
 export async function exportEntry(entry: Entry, path: string, into: string): Promise<string> {
   const target = await placeFor(path, into);
   const blobs: Blobs = new Map();

@@ -1,13 +1,14 @@
-import { isAbsolute, posix } from "node:path";
+import { isAbsolute, posix, resolve } from "node:path";
 import { remember } from "@predgate/core/internal";
 import {
   changedPaths,
-  exportPath,
+  exportEntry,
+  findEntry,
   findOldPath,
-  hasPath,
   listRemovals,
   type Removal,
   type Repository,
+  toTreePath,
 } from "../git/index.js";
 import type { NamedFile } from "../workspace.js";
 
@@ -21,7 +22,7 @@ export interface Snapshot {
   commit: string;
   /** Whether the commit has exactly this path. */
   has(path: string): Promise<boolean>;
-  /** A copy of what the commit has at exactly this path. */
+  /** A copy of what the commit has at exactly this path. A symlink that leads out of the repository has none. */
   copy(path: string): Promise<CommittedFile | null>;
   removals(): Promise<Removal[]>;
   changes(): Promise<string[]>;
@@ -35,12 +36,18 @@ function askOnce<T>(work: (key: string) => Promise<T>): (key?: string) => Promis
 }
 
 export function openSnapshot(repo: Repository, commit: string, scratch: string): Snapshot {
+  const find = askOnce(async (path) => {
+    const treePath = toTreePath(repo, path);
+    return treePath === null ? null : findEntry({ repo, commit }, treePath);
+  });
   return {
     commit,
-    has: askOnce((path) => hasPath(repo, commit, path)),
+    has: async (path) => (await find(path)) !== null,
     copy: askOnce(async (path) => {
-      const copy = await exportPath(repo, commit, path, scratch);
-      return copy && { ...copy, name: `${commit.slice(0, 7)}:${path}` };
+      const entry = await find(path);
+      if (!entry) return null;
+      const copy = await exportEntry(entry, resolve(repo.directory, path), scratch);
+      return { path: copy, id: entry.id, name: `${commit.slice(0, 7)}:${path}` };
     }),
     removals: askOnce(() => listRemovals(repo, commit)),
     changes: askOnce(() => changedPaths(repo, commit)),
