@@ -10,6 +10,14 @@ import { splitVector, unwrap } from "./vector.js";
 
 const [COMMA, POINT] = [44, 46];
 
+interface OtherCells {
+  /** True and false are 1 and 0, a blank is NaN, and neither it nor an infinity is a fault. */
+  flagsAndGaps?: boolean;
+  /** The number that a word stands for. With `looksUpNumbers`, it is asked about numbers too. */
+  lookUp?(cell: string): number | undefined;
+  looksUpNumbers?: boolean;
+}
+
 /** Parses numbers, or vectors of them. A column has decimal points or decimal commas, never both. */
 export class NumberCollector implements Collector<NumberColumn> {
   private vectors = [new Float64Array(1024)];
@@ -18,15 +26,16 @@ export class NumberCollector implements Collector<NumberColumn> {
   /** The decimal mark: a point, until a cell has a comma. */
   private mark = POINT;
   private fractions = false;
+  /** The numbers that words have stood for. They say nothing of the decimal mark. */
+  private readonly ofWords = new Set<number>();
   /** Whether a cell has shown that the points in this column are decimal points. */
   private hasDecimalPoints = false;
   /** The first cell with a mark, for as long as every mark could also separate thousands. */
   private doubt: { row: number; text: string } | undefined;
 
-  /** With `flagsAndGaps`, true and false are 1 and 0, a blank is NaN, and neither it nor an infinity is a fault. */
   constructor(
     private readonly origin: ColumnInfo,
-    private readonly accepts: { flagsAndGaps?: boolean } = {},
+    private readonly accepts: OtherCells = {},
   ) {}
 
   addCells(cells: CellRanges, length: number): void {
@@ -40,7 +49,7 @@ export class NumberCollector implements Collector<NumberColumn> {
     this.reserve(length);
     for (let row = 0; row < length; row++) {
       const value = values[row];
-      if (Number.isFinite(value) && this.vectors.length === 1) this.vectors[0]![this.length++] = value as number;
+      if (Number.isFinite(value) && this.takesPlain) this.vectors[0]![this.length++] = value as number;
       else this.add(value, length);
     }
   }
@@ -66,13 +75,17 @@ export class NumberCollector implements Collector<NumberColumn> {
     return { ...this.origin, kind: "numbers", vectors, fault: this.fault };
   }
 
+  private get takesPlain(): boolean {
+    return this.vectors.length === 1 && !this.accepts.looksUpNumbers;
+  }
+
   private get mayGroup(): boolean {
     return this.origin.pointsMayGroup === true && this.mark === POINT && !this.hasDecimalPoints;
   }
 
   /** Adds plain decimals from row `first` on, and returns the first row that is anything else. */
   private addPlain({ bytes, bounds, rows, offset }: CellRanges, first: number, length: number): number {
-    if (this.vectors.length !== 1 || this.doubt || this.mayGroup) return first;
+    if (!this.takesPlain || this.doubt || this.mayGroup) return first;
     const values = this.vectors[0]!;
     const { mark } = this;
     const shift = this.length - first;
@@ -96,6 +109,12 @@ export class NumberCollector implements Collector<NumberColumn> {
   }
 
   private add(cell: unknown, batchLength: number): void {
+    const named = this.accepts.lookUp?.(asText(cell));
+    if (named !== undefined) {
+      this.ofWords.add(named);
+      this.vectors[0]![this.length++] = named;
+      return;
+    }
     const items = splitVector(cell) ?? [cell];
     if (this.length === 0 && items.length > 1) {
       if (items.length > LIMITS.classes) throw pastLimit("classes", this.origin.at(0));
@@ -148,7 +167,9 @@ export class NumberCollector implements Collector<NumberColumn> {
   }
 
   private hasFractions(): boolean {
-    this.fractions ||= this.vectors[0]!.subarray(0, this.length).some((value) => Math.abs(value % 1) > 0);
+    this.fractions ||= this.vectors[0]!.subarray(0, this.length).some(
+      (value) => Math.abs(value % 1) > 0 && !this.ofWords.has(value),
+    );
     return this.fractions;
   }
 }

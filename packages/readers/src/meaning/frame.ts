@@ -8,7 +8,7 @@ import { take } from "../columns/take.js";
 import { TextCollector } from "../columns/text.js";
 import type { RowSource } from "../formats/source.js";
 import type { ReadOptions } from "../options.js";
-import { MeasureCollector } from "./measures.js";
+import { measureCollector } from "./measures.js";
 import type { Plan } from "./plan.js";
 import { findUses, type HashedFile, listRead } from "./unread.js";
 
@@ -78,7 +78,7 @@ export async function readFrame(plan: Plan, options: ReadOptions): Promise<{ fra
   const idParts = plan.idParts.map((index) => ask({ index, collector: ids }));
   const slices = mapValues(plan.slices, (index) => ask({ index, collector: text }));
   const measures = mapValues(plan.measures, (index, id) =>
-    ask({ index, collector: (origin) => new MeasureCollector(origin, options.measures![id]!.values) }),
+    ask({ index, collector: (origin) => measureCollector(origin, options.measures![id]!.values) }),
   );
   const cells = mapValues(plan.cells, ask);
   const read = listRead(plan);
