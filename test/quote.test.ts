@@ -86,8 +86,7 @@ test("a plugin that knows nothing of `quote` obeys it", async () => {
       explain({ head }) {
         const cell = head.rows.cell("prediction", 0);
         if (${crash}) throw new Error(cell);
-        const quoted = "\`" + cell + "\`";
-        return [{ code: "own", severity: "notice", message: quoted, data: { cell }, table: { columns: ["a"], rows: [[quoted]] } }];
+        return [{ code: "own", severity: "notice", message: cell, doubt: cell, data: { [cell]: 1 }, table: { columns: [cell], rows: [[cell]] } }];
       },
     }),
   }] };`;
@@ -97,6 +96,68 @@ test("a plugin that knows nothing of `quote` obeys it", async () => {
     const result = await compare(file(0), file(9), settings, { "own.mjs": plugin(crash) });
     expect([result.verdict, quotes(result)]).toEqual([crash ? "error" : "fail", []]);
   }
+});
+
+test.each([
+  ["parse", "roles.prediction.parse = (cell) => { throw new Error(cell); }", "error", 1],
+  ["arrange", "task.arrange = (rows, _, at) => { throw at('label', 2, rows.cell('label', 2)); }", "error", 3],
+  [
+    "gather",
+    "task.gather = async (files) => { throw files.predictions.errorAt(4, files.predictions.opening); }",
+    "error",
+    4,
+  ],
+  [
+    "a metric",
+    "metric.fromRows = (rows) => ({ value: () => ({ undefined: rows.cell('label', 0) }) })",
+    "pass",
+    undefined,
+  ],
+])("a cell that a plugin's task writes bare in %s is hidden", async (_, change, verdict, line) => {
+  const plugin = `
+    const roles = { label: { of: "test-set", shape: "text" }, prediction: { of: "model", shape: "text" } };
+    const metric = { id: "own", title: "Own", better: "higher", shown: true, fromRows: () => ({ value: () => 1 }) };
+    const gated = { id: "one", title: "One", better: "higher", gated: true, fromTotals: () => 1 };
+    const task = { id: "own", roles, setUp: () => ({ metrics: [gated, metric], scorer: () => ({ score: () => 0 }) }) };
+    ${change};
+    export default { name: "own", tasks: [task] };`;
+  const file = jsonLines(rowsOf((row) => ({ label: `${MARK} ${row}`, prediction: MARK })));
+  const run = (quote) =>
+    compare(file, file, { task: "own", plugins: { "./own.mjs": true }, quote }, { "own.mjs": plugin });
+  const result = await run(false);
+  expect([result.verdict, result.errors[0]?.line, quotes(result)]).toEqual([verdict, line, []]);
+  expect(quotes(await run(true))).not.toEqual([]);
+});
+
+test("a plugin's `diagnose` keeps its words, and is shown no private text", async () => {
+  const plugin = `export default { name: "own", async diagnose({ head, rows }) {
+    const message = "Seen: " + JSON.stringify([head.labels, await rows.describingColumns()]);
+    return [{ code: "own", severity: "notice", message }];
+  } };`;
+  const file = (wrong) =>
+    csvLines(
+      rowsOf((row) => ({ ward: MARK + (row % 2), label: "abc"[row % 3], prediction: row ? "abc"[row % 3] : wrong })),
+    );
+  const settings = { plugins: { "./own.mjs": true }, explore: true, quote: false };
+  const result = await compare(file("b"), file(`${MARK} failed`), settings, { "own.mjs": plugin });
+  expect(quotes(result)).toEqual([]);
+  expect(result.evaluations[0].findings.find(({ code }) => code === "own").message).toContain('Seen: [["a","b","c"');
+});
+
+test.each([
+  ["a column `id`", {}, (word) => `id,label,prediction\n${MARK}-1,a,${word}\n${MARK}-2,b,b\n`],
+  [
+    "Kaldi's first field",
+    { task: "transcripts", truth: "truth", "task-options": { layout: "kaldi" } },
+    (word) => `${MARK}-1 ${word}\n`,
+  ],
+])("the ids in %s are shown only once `id-column` names them", async (_, settings, file) => {
+  const listIds = async (more) => {
+    const result = await compare(file("a"), file("b"), { ...settings, ...more, quote: false }, { truth: file("a") });
+    return [result.evaluations[0].changedRows.map(({ id }) => id), quotes(result).length > 0];
+  };
+  expect(await listIds({})).toEqual([["row 1"], false]);
+  expect(await listIds({ "id-column": "id" })).toEqual([[`${MARK}-1`], true]);
 });
 
 test("the classes, the slices and the columns that the settings name are still shown", async () => {

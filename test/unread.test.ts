@@ -318,6 +318,11 @@ describe("a measure", () => {
   test.each([
     ["a share becomes a percentage", "higher", (row) => row / 60, (row) => row, true],
     ["five points become ten", "higher", (row) => 1 + (row % 5), (row) => 2 + 2 * (row % 5), true],
+    ["20 points become 100", "higher", (row) => row % 21, (row) => 4 * (row % 21), true],
+    ["50 points become 100", "higher", (row) => row % 51, (row) => 2 * (row % 51), true],
+    ["a fault out of 100 becomes one out of 20", "lower", (row) => 40 + row, (row) => 9 + row / 6, true],
+    ["a percentage rises by half", "higher", (row) => row, (row) => 1.5 * row, false],
+    ["one percentage leaps", "higher", (row) => row / 2, (row) => (row ? row / 2 : 95), false],
     ["a timeout is −1", "lower", (row) => 600 + row, (row) => (row < 9 ? -1 : 600 + row), true],
     ["milliseconds become seconds", "lower", (row) => 600 + row, (row) => 0.9 + row / 1000, true],
     ["all of 20 failures pass", "higher", (row) => Number(row >= 20), () => 1, true],

@@ -15,7 +15,7 @@ import { measureTables } from "./evidence/tables.js";
 import { findUngatedDrops } from "./evidence/ungated-drops.js";
 import { describeUnreadChanges } from "./evidence/unread-change.js";
 import { compareWholeFiles } from "./evidence/unread-columns.js";
-import { withholdError, withholdFindings, withholdRows } from "./evidence/withhold.js";
+import { withholdContext, withholdError, withholdFindings, withholdRows } from "./evidence/withhold.js";
 import type { Finding } from "./finding.js";
 import type { AcceptEntry } from "./gates/accept.js";
 import { gateAdvice } from "./gates/advice.js";
@@ -82,13 +82,13 @@ function diagnose(
   judged: Judged[],
   options: EvaluationOptions,
 ): Promise<Finding[]> {
-  const { plugins = [], readTable = async () => null, explore = false } = options;
-  const { base, head, compared } = prepared;
+  const { plugins = [], readTable = async () => null, explore = false, withhold } = options;
+  const { base, head, compared, whole } = prepared;
   const { sample } = compared.task;
   const file = head.side.predictions;
   const splits = sample ? (file.splits?.values ?? []) : [];
   const gated = new Set(judged.filter(({ rule }) => rule.kind === "regression").map(({ rule }) => rule.gauge));
-  return findingsOf(plugins, {
+  const context: DiagnoseContext = {
     head: sample?.(compared.head[0]!) ?? null,
     base: (compared.base && sample?.(compared.base[0]!)) ?? null,
     rows: compared.paired
@@ -100,7 +100,8 @@ function diagnose(
     metrics: evaluation.metrics,
     gates: evaluation.gates,
     readTable,
-  });
+  };
+  return findingsOf(plugins, context, withhold && (() => withholdContext(context, whole, Array.isArray(explore))));
 }
 
 async function listRows(

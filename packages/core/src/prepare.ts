@@ -76,11 +76,11 @@ function listInputs(files: AnyPredictions[], { inputColumns = [] }: Rules): (Col
 /** Scripts that put no space between words count by their length. */
 const SEVERAL_WORDS = /\s|.{65}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{6}/u;
 
-/** Makes `idAt` give a row's number for a guessed id, and a hash for an id that is really a text or an address. */
+/** Makes `idAt` give a row's number for an id that `id-column` does not name, and a hash for one that is really a text. */
 function withholdIds(side: AnySide, { withhold }: Rules): AnySide {
   if (!withhold) return side;
   const { ids, guessedIds } = side.predictions;
-  const hides = withhold.namesIds ? SEVERAL_WORDS : new RegExp(`@|${SEVERAL_WORDS.source}`, "u");
+  const hides = withhold.namesIds ? SEVERAL_WORDS : "all";
   const hidden = { ids: ids && { ...ids, hides }, guessedIds: guessedIds && { ...guessedIds, hides: "all" } };
   return { ...side, predictions: { ...side.predictions, ...hidden } } as AnySide;
 }

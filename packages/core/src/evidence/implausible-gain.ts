@@ -16,6 +16,12 @@ const TOPS = [1, 5, 10];
 /** A change of unit, or from a share to a percentage, multiplies by more than this. */
 const NEW_UNIT = 20;
 
+/** Between a longer scale, such as 0 to 20 or 0 to 50, and a percentage, the mean and the top both move this many times. */
+const RESCALED = { higher: 1.9, lower: 3.5 };
+
+/** Speeds and amounts have no scale to leave. */
+const UNBOUNDED = /throughput|speed|token|cost|memory|per_s|[fqrt]ps/i;
+
 /** What rounding to single precision leaves of a copied truth, as a share of the base's largest loss in its first rows. */
 const ROUNDING = { share: 1e-5, rows: 100 };
 
@@ -59,12 +65,16 @@ function checkMeasure(scope: Scope, gauge: Gauge): Finding[] {
   const top = TOPS.find((top) => top >= was.most);
   const best = better === "higher" ? top : 0;
   const isFlawless = is.least === best && is.most === best && (was.isYesOrNo || was.least < was.most);
-  const leavesScale =
+  const [short, long] = better === "higher" ? [was.most, is.most] : [is.most, was.most];
+  const factor = Math.min(long / short, Math.max(head / base, base / head));
+  const isRescaled = long > 50 && long <= 100 && short > 1 && factor >= RESCALED[better] && !UNBOUNDED.test(id);
+  const passesEnd =
     better === "higher"
       ? is.most >= (top ? 1.5 * top : NEW_UNIT * was.most) || (was.most < 0 && is.most >= 0)
       : (was.least >= 0 && is.least < 0) ||
         (is.least === 0 && (was.least >= 10 || (was.least > 0 && namesDuration(id)))) ||
         (was.most > 1 && head > 0 && base >= NEW_UNIT * head);
+  const leavesScale = passesEnd || (isRescaled && !namesDuration(id));
   if (!leavesScale) return isFlawless ? findNoErrors(scope, gauge.rowLoss!, -best, `failures of ${quote(id)}`) : [];
   const span = ({ least, most }: typeof was): string => `from ${formatNumber(least)} to ${formatNumber(most)}`;
   const message =

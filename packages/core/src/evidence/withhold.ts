@@ -4,8 +4,10 @@ import { isInputError } from "../error.js";
 import type { Finding } from "../finding.js";
 import type { Withholding } from "../gates/rules.js";
 import { type Scope, trueClasses } from "../measure/scope.js";
+import type { DiagnoseContext } from "../plugin.js";
 import type { ChangedRow, Evaluation } from "../result.js";
 import { readsAsName } from "../rows/column-names.js";
+import type { Sample } from "../rows/sample.js";
 import type { AnySide } from "../rows/side.js";
 import { quote } from "../wording.js";
 
@@ -88,6 +90,21 @@ export function cellHider(whole: Scope): { aliases: Map<string, string>; hideCel
   const aliases = new Map(unknown.map((label, at) => [label, `(unknown ${at + 1})`]));
   const isOfClasses = madeOf([...known, "none"]);
   return { aliases, hideCell: (text) => aliases.get(text) ?? (isOfClasses(text) ? text : HIDDEN) };
+}
+
+/** A third party may write what it is shown without backticks, so it is shown no private text. */
+export function withholdContext(context: DiagnoseContext, whole: Scope, namesColumns: boolean): DiagnoseContext {
+  const { aliases } = cellHider(whole);
+  const hide = (sample: Sample): Sample =>
+    "labels" in sample ? { ...sample, labels: sample.labels.map((label) => aliases.get(label) ?? label) } : sample;
+  const { head, base, splits, rows } = context;
+  return {
+    ...context,
+    head: head && hide(head),
+    base: base && hide(base),
+    splits: Object.fromEntries(Object.entries(splits).map(([split, sample]) => [split, hide(sample)])),
+    rows: rows && !namesColumns ? { ...rows, hasColumns: false, describingColumns: async () => ({}) } : rows,
+  };
 }
 
 /** The evaluation with no text of a row. */

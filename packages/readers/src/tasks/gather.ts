@@ -130,6 +130,8 @@ export async function gatherRows(
   };
   if (!(await inFile(file, () => task.gather?.(files)))) return undefined;
 
+  // A layout's own ids go by the name `id`, so that those of a private file can be shown.
+  if (hasIds && options.idColumn === "id") met.add("id-column");
   const unmet = listColumnSettings(options).filter((setting) => !met.has(setting));
   if (unmet.length > 0) {
     const message =

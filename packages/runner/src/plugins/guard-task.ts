@@ -1,5 +1,6 @@
 // Wraps a third party's task, so that a fault in it is an error under the plugin's name and never a wrong number.
 import {
+  type Finding,
   type InputError,
   isInputError,
   messageOf,
@@ -12,6 +13,7 @@ import {
   type WeightedMetric,
 } from "@predgate/core";
 import { type Attempt, checkFindings, checkShape, guardMembers, pluginError, refuseAsync } from "./faults.js";
+import { hideError, hideFinding, hideWords } from "./private.js";
 import {
   readingsSchema,
   scorerSchema,
@@ -80,13 +82,14 @@ function guardSetup(setup: TaskSetup, attempt: Attempt): TaskSetup {
 }
 
 /** A plain `Error` from `parse` describes the cell, and the reader gives it the line. Any other is the plugin's slip. */
-function guardRole(role: TaskRole, plugin: string): TaskRole {
+function guardRole(role: TaskRole, plugin: string, isPrivate: boolean): TaskRole {
   const parse: TaskRole["parse"] = (cell, settings) => {
     try {
       const parsed = refuseAsync(role.parse!(cell, settings), "parse");
       if (parsed === undefined) throw new TypeError("parse must return the cell");
       return parsed;
     } catch (error) {
+      if (isPrivate) throw hideError(plugin, "parse", error);
       if (isInputError(error) || (error as Error | null)?.name === "Error") throw error;
       throw new Error(`plugin ${quote(plugin)} failed in \`parse\`: ${quote(messageOf(error), 400)}.`);
     }
@@ -94,27 +97,36 @@ function guardRole(role: TaskRole, plugin: string): TaskRole {
   return role.parse ? { ...role, parse } : role;
 }
 
-function guardTask(task: TaskDefinition, plugin: string): TaskDefinition {
+function guardTask(task: TaskDefinition, plugin: string, isPrivate: boolean): TaskDefinition {
   // An error that names a file came from the task's `errorAt`, and is about that file.
-  const blame = (what: string, error: unknown): InputError =>
-    isInputError(error) && error.file !== undefined ? error : pluginError(plugin, error, `in ${quote(what)}`);
+  const blame = (what: string, error: unknown): InputError => {
+    if (isPrivate) return hideError(plugin, what, error);
+    return isInputError(error) && error.file !== undefined ? error : pluginError(plugin, error, `in ${quote(what)}`);
+  };
   const attempt: Attempt = (what, work) => {
     try {
-      return refuseAsync(work(), what);
+      const returned = refuseAsync(work(), what);
+      return isPrivate ? hideWords(what, returned) : returned;
     } catch (error) {
       throw blame(what, error);
     }
   };
   const gather: TaskDefinition["gather"] = async (files) => {
+    const note = (finding: Finding): void => {
+      const [checked] = checkFindings([finding], "gather");
+      files.note(isPrivate ? hideFinding(checked!) : checked!);
+    };
     try {
-      return await task.gather!({ ...files, note: (finding) => files.note(checkFindings([finding], "gather")[0]!) });
+      return await task.gather!({ ...files, note });
     } catch (error) {
       throw blame("gather", error);
     }
   };
   return {
     ...guardMembers(task, attempt),
-    roles: Object.fromEntries(Object.entries(task.roles).map(([name, role]) => [name, guardRole(role, plugin)])),
+    roles: Object.fromEntries(
+      Object.entries(task.roles).map(([name, role]) => [name, guardRole(role, plugin, isPrivate)]),
+    ),
     ...(task.gather && { gather }),
     secondReadings: (...given) =>
       attempt("secondReadings", () =>
@@ -129,11 +141,11 @@ function guardTask(task: TaskDefinition, plugin: string): TaskDefinition {
   };
 }
 
-export function guardTasks(tasks: TaskDefinition[], plugin: string): TaskDefinition[] {
+export function guardTasks(tasks: TaskDefinition[], plugin: string, isPrivate: boolean): TaskDefinition[] {
   try {
     checkShape(tasksSchema, { tasks }, "Its `tasks`");
   } catch (error) {
     throw pluginError(plugin, error, "to load");
   }
-  return tasks.map((task) => guardTask(task, plugin));
+  return tasks.map((task) => guardTask(task, plugin, isPrivate));
 }

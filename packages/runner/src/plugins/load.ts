@@ -28,7 +28,12 @@ async function findModule(specifier: string, workspace: Workspace): Promise<stri
 }
 
 /** Loads one plugin by package name or path, with its options. */
-export async function loadPlugin(specifier: string, options: PluginOptions, workspace: Workspace): Promise<Plugin> {
+export async function loadPlugin(
+  specifier: string,
+  options: PluginOptions,
+  workspace: Workspace,
+  isPrivate = false,
+): Promise<Plugin> {
   const shipped = SHIPPED.get(specifier);
   const url = shipped ? "" : await findModule(specifier, workspace);
   let exported: unknown;
@@ -47,7 +52,8 @@ export async function loadPlugin(specifier: string, options: PluginOptions, work
   const { tasks } = plugin as Plugin;
   // A shipped task runs bare, since the checks on each row would slow it.
   if (shipped) return trusted({ ...guarded, tasks });
-  return tasks ? { ...guarded, tasks: (await import("./guard-task.js")).guardTasks(tasks, guarded.name) } : guarded;
+  if (!tasks) return guarded;
+  return { ...guarded, tasks: (await import("./guard-task.js")).guardTasks(tasks, guarded.name, isPrivate) };
 }
 
 export function pluginOptions(settings: Settings, specifier: string): PluginOptions {
@@ -64,7 +70,9 @@ export async function loadPlugins(settings: Settings, workspace: Workspace): Pro
     // A team's own task keeps its name when predgate comes to ship one of that name.
     const isTaken = specifier === ofTask && plugins.some(({ tasks }) => tasks?.some(({ id }) => id === task));
     if (settings.plugins?.[specifier] !== false && !isTaken)
-      plugins.push(await loadPlugin(specifier, pluginOptions(settings, specifier), workspace));
+      plugins.push(
+        await loadPlugin(specifier, pluginOptions(settings, specifier), workspace, settings.quote === false),
+      );
   }
   return plugins;
 }

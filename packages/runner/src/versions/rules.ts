@@ -31,7 +31,7 @@ const pluginsByRun = new WeakMap<Workspace, Map<string, Promise<Plugin[]>>>();
 /** Evaluations and configs that ask for the same plugins share them. */
 function sharePlugins(settings: Settings, workspace: Workspace): Promise<Plugin[]> {
   const known = pluginsByRun.get(workspace) ?? new Map<string, Promise<Plugin[]>>();
-  const key = JSON.stringify([settings.task, settings.plugins]);
+  const key = JSON.stringify([settings.task, settings.plugins, settings.quote === false]);
   if (!known.has(key)) pluginsByRun.set(workspace, known.set(key, loadPlugins(settings, workspace)));
   return known.get(key)!;
 }
