@@ -28,12 +28,15 @@ export async function recogniseScores({ predictions, settings }: Glance): Promis
   return recogniseMeasures({ kind: "scores with no truth and no prediction", rows, id, measures, notes });
 }
 
-/** The settings that gate the scores among the columns which a task leaves unread. */
+/** The settings that gate the scores among the columns which a task leaves unread. `metrics` are the task's own ids. */
 export async function scoresBeside(
   { predictions }: Glance,
   unread: string[],
+  metrics: string[] = [],
 ): Promise<Pick<Recognition, "settings" | "notes"> | undefined> {
   const named = unread.filter((name) => namesAMeasure(idOf(name)));
-  const measures = named.length > 0 ? findMeasures(await predictions.readRows(), named) : [];
+  const found = named.length > 0 ? findMeasures(await predictions.readRows(), named) : [];
+  // NeMo saves each row's `wer`, and their mean is not the task's metric of that name.
+  const measures = found.map((one) => (metrics.includes(one.id) ? { ...one, id: `mean_${one.id}` } : one));
   return measures.length > 0 ? gateMeasures(measures, { hasTask: true }) : undefined;
 }

@@ -192,6 +192,12 @@ test("scores beside a task are gated too, and the last line names what is left u
   expect(said.split("\n").at(-1)).toMatch(/`answer` and `meta.k`\./);
 });
 
+test("a score that has the name of the task's own metric is gated under another", async () => {
+  const row = (id) => ({ audio_filepath: `${id}.wav`, text: "shut the door", pred_text: "shut a door", wer: 1 / 3 });
+  const { settings } = await start({ "p.jsonl": lines([row(1), row(2)]) });
+  expect(settings).toMatchObject({ task: "transcripts", measures: { mean_wer: { column: "wer", better: "lower" } } });
+});
+
 describe("a second model", () => {
   const ACCEPT = "accept:\n  # Kept.\n  - { evaluation: default, digest: v1-0a, reason: Meant }\n";
   async function add(config, options = {}) {

@@ -61,7 +61,7 @@ export async function tryFile(file: string, given: Settings, shared: Settings, o
       draft = { kind: `the output of the task ${quote(`${settings.task}`)}`, settings: {} },
     } = trial;
     if (side.predictions.kind !== "task" || settings.measures || known.measures) return trial;
-    const scores = await scoresBeside(glance, side.more?.unread ?? []);
+    const scores = await scoresBeside(glance, side.more?.unread ?? [], Object.keys(trial.evaluation.metrics));
     if (!scores) return trial;
     const notes = [...(draft.notes ?? []), ...(scores.notes ?? [])];
     return attempt({ ...draft, settings: { ...draft.settings, ...scores.settings }, notes });
