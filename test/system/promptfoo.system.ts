@@ -23,15 +23,23 @@ const MOCK = `module.exports = class {
   }
 };`;
 
-function configure({ label = "small", knows = 3, down = -1, system = "Be kind.", prompt = "Double", asserts = true }) {
+function configure({
+  label = "small",
+  knows = 3,
+  down = -1,
+  system = "Be kind.",
+  prompt = "Double",
+  asserts = true,
+  transform,
+}) {
   const tests = [0, 1, 2, 3, 4, 5].map((n) => ({
     vars: { n },
-    assert: asserts ? [{ type: "equals", value: String(2 * n) }] : [],
+    assert: asserts ? [{ type: "equals", value: String(2 * n), metric: "Exact sum" }] : [],
   }));
   return JSON.stringify({
     prompts: [`{{system}} ${prompt} {{n}}`, "Twice {{n}}"],
     providers: [{ id: "file://mock.js", label, config: { knows, down } }],
-    defaultTest: { vars: { system } },
+    defaultTest: { vars: { system }, options: { transform } },
     tests,
   });
 }
@@ -72,12 +80,15 @@ test("real runs of promptfoo pair, give its own pass rate, and fail for the righ
   const better = propose({ label: "large", knows: 4, system: "Be exact.", prompt: "Please double" });
   const { successes, failures } = JSON.parse(readFileSync(join(root, "out.json"), "utf8")).results.stats;
   expect(better.metrics.pass_rate.head).toBeCloseTo(successes / (successes + failures), 12);
+  expect(better.metrics.exact_sum).toMatchObject({ base: 3 / 6, head: 4 / 6 });
   expect(better.metrics.latency).toMatchObject({ base: 302.5, head: 402.5 });
   expect([better.failed, better.comment]).toEqual([[], expect.stringMatching(/^### ✅/)]);
 
-  expect(propose({ asserts: false }).failed).toEqual(["test-set"]);
+  expect(propose({ asserts: false }).failed).toContain("test-set");
+  expect(propose({ transform: "String(2 * context.vars.n)" }).failed).toEqual(["test-set"]);
 
   const outage = propose({ down: 1 });
   expect(outage.failed).toContain("pass_rate");
+  expect(outage.failed).not.toContain("test-set");
   expect(outage.comment).toContain("connection reset");
 });

@@ -2,7 +2,7 @@
 import type { Glance, Recognition } from "@predgate/core";
 import { allKeys, asText, fieldsOf, isNumber, type Row, recordsIn } from "./cells.js";
 import { type Better, directionOf } from "./direction.js";
-import { idOf, type Measure, recogniseMeasures, refuse } from "./measures.js";
+import { allowBlanks, idOf, type Measure, recogniseMeasures, refuse } from "./measures.js";
 import { abridge, describeFailures, notWrittenBy, numberNamesakes, type ReadRows, type Table } from "./table.js";
 
 const KIND = "a DeepEval test run";
@@ -41,6 +41,15 @@ function listMetrics({ metricsData }: Row): [id: string, metric: Row][] {
   ]);
 }
 
+const isUnscored = ([, { score, error }]: [string, Row]): boolean => Boolean(error) || !isNumber(score);
+
+/** DeepEval fails a test case whose judge erred. Unless another metric failed it too, that says nothing of the model. */
+function findSuccess(testCase: Row): unknown {
+  const metrics = listMetrics(testCase);
+  const hasFailed = metrics.some((metric) => !isUnscored(metric) && metric[1].success === false);
+  return metrics.some(isUnscored) && !hasFailed ? null : testCase.success;
+}
+
 export async function tabulateDeepEval(read: ReadRows): Promise<Table> {
   const cases = await readCases(read);
   if (cases.length === 0) throw notWrittenBy("DeepEval", "`testCases` with `metricsData`");
@@ -57,6 +66,7 @@ export async function tabulateDeepEval(read: ReadRows): Promise<Table> {
       ...testCase,
       // By default a `name` is only a position.
       test: number(abridge(input), question),
+      success: findSuccess(testCase),
       thresholds: asText(thresholds),
       scores: { ...blanks, ...Object.fromEntries(metrics.map(([id, { score }]) => [id, score ?? null])) },
       output: asText(testCase.actualOutput),
@@ -64,10 +74,10 @@ export async function tabulateDeepEval(read: ReadRows): Promise<Table> {
     };
   });
   const failures = rows.flatMap((row) => {
-    const [, failed] = listMetrics(row).find(([, { error }]) => error) ?? [];
+    const [, failed] = listMetrics(row).find(isUnscored) ?? [];
     return failed ? { id: row.test, error: asText(failed.error) } : [];
   });
-  return { rows, findings: describeFailures(failures, "could not be scored", "Each counts as failed and unscored.") };
+  return { rows, findings: describeFailures(failures, "could not be scored", "Each counts as dropped.") };
 }
 
 /** A threshold is a floor or a ceiling, and any score that is not on it shows which. */
@@ -98,8 +108,8 @@ export async function recogniseDeepEval({ predictions }: Glance): Promise<Recogn
     kind: KIND,
     rows,
     id: ["test"],
-    measures: [...measures, { id: "pass_rate", column: "success", better: "higher", missing: 0 }],
-    settings: { harness: "deepeval" },
+    measures: [...measures, { id: "pass_rate", column: "success", better: "higher", missing: "skip" }],
+    settings: { harness: "deepeval", ...allowBlanks(rows) },
     inputs: [...QUESTION, "thresholds"],
     ignored: OWN_KEYS,
     choices: [],

@@ -86,6 +86,9 @@ export function recogniseMeasures(scored: Scored): Recognition {
   return { kind, settings, choices, notes: [...notes, ...gated.notes!] };
 }
 
+/** A judge may fail on a few rows of any run. In a small test set, one is already more than 5%. */
+export const allowBlanks = (rows: Row[]) => ({ "max-dropped": rows.length < 20 ? "10%" : "5%" });
+
 export const refuse = (kind: string, refusal: string): Recognition => ({
   kind,
   settings: { task: "measures" },

@@ -3,6 +3,7 @@
 import type { Glance, Recognition } from "@predgate/core";
 import { allKeys, allPresent, asText, fieldsOf, isRecord, isScore, type Row } from "./cells.js";
 import { type Measure, recogniseMeasures } from "./measures.js";
+import { listNamedScores, measureNamedScores } from "./named-scores.js";
 import {
   abridge,
   describeFailures,
@@ -67,17 +68,19 @@ function withoutFolders(text: string, { basePath }: Row = {}): string {
   return relative.replace(/file:\/\/(?:\/|[A-Z]:)[^"\n]*[\\/]/g, "file://");
 }
 
-/** All that decides whether an output passes: the assertions, their variables and grader, and the threshold. */
+/** All that decides whether an output passes: the assertions, their variables and grader, the threshold, and what the test does to the output. */
 function describeChecks(result: Row): string {
-  const { assert = [], threshold, assertScoringFunction, options } = fieldsOf(result.testCase);
-  const { provider, rubricPrompt } = fieldsOf(options);
+  const { assert = [], threshold, assertScoringFunction, providerOutput, options } = fieldsOf(result.testCase);
+  const { provider, rubricPrompt, transform, postprocess } = fieldsOf(options);
   const grader = isRecord(provider) ? provider.id : provider;
   const assertions = [assert].flat().map(asText).sort();
   const words = new Set(
     assertions.flatMap((text) => text.match(/\{\{.*?\}\}/g) ?? []).flatMap((use) => use.split(/\W+/)),
   );
   const used = Object.entries(readVariables(result)).filter(([name]) => words.has(name));
-  return asText({ assertions, threshold, assertScoringFunction, grader, rubricPrompt, used: Object.fromEntries(used) });
+  const grading = { threshold, assertScoringFunction, grader, rubricPrompt };
+  const output = { providerOutput, transform: transform || postprocess };
+  return asText({ assertions, ...grading, ...output, used: Object.fromEntries(used) });
 }
 
 /** Names a test by its own variables. Tests that share them, and assert different things, are numbered. */
@@ -153,10 +156,12 @@ export async function tabulatePromptfoo(read: ReadRows, reading: Reading = {}): 
   const shared = findShared(results, config, reading.base);
   const nameTest = testNamer(shared, config);
   const { byIndex, names, findings } = nameVariants(results, config, reading);
-  const rows = results.map((result) => {
+  const namedScores = listNamedScores(results);
+  const rows = results.map((result, row) => {
     const checks = describeChecks(result);
     return {
       ...result,
+      namedScores: namedScores[row],
       test: nameTest(result, checks),
       variant: byIndex.get(Number(result.promptIdx)),
       assertions: withoutFolders(checks, config),
@@ -182,16 +187,17 @@ export async function recognisePromptfoo({ predictions }: Glance): Promise<Recog
   if ((await readResults(readRows)).length === 0) return undefined;
   const { rows } = await tabulatePromptfoo(readRows);
   const hasSeveral = new Set(rows.map(({ variant }) => variant)).size > 1;
+  const own = MEASURES.filter(({ column }) =>
+    allPresent(
+      rows.map((row) => row[column]),
+      isScore,
+    ),
+  );
   return recogniseMeasures({
     kind: "the results of promptfoo",
     rows,
     id: ["test", "variant"],
-    measures: MEASURES.filter(({ column }) =>
-      allPresent(
-        rows.map((row) => row[column]),
-        isScore,
-      ),
-    ),
+    measures: [...own, ...measureNamedScores(rows)],
     each: "variant",
     settings: { harness: "promptfoo", ...(hasSeveral && { slice: "variant" }) },
     inputs: ["assertions"],

@@ -1,7 +1,7 @@
 import type { Glance, Recognition } from "@predgate/core";
 import { allPresent, isNumber } from "./cells.js";
 import type { Better } from "./direction.js";
-import { measureOf, recogniseMeasures } from "./measures.js";
+import { allowBlanks, measureOf, recogniseMeasures } from "./measures.js";
 
 /** The fields of a sample. Before version 0.2 they were `question`, `answer`, `contexts` and `ground_truth`. */
 const INPUTS = [
@@ -38,15 +38,13 @@ export async function recogniseRagas({ predictions }: Glance): Promise<Recogniti
     ),
   );
   if (scored.length === 0) return undefined;
-  // In a small test set, one blank is already more than 5%.
-  const mostDropped = rows.length < 20 ? "10%" : "5%";
   return recogniseMeasures({
     kind: "the scores of Ragas",
     rows,
     id: [id],
     // Ragas leaves a blank where its judge failed, which any later run may do.
     measures: scored.map((name) => measureOf(name, { better: findDirection(name), missing: "skip" })),
-    settings: { "max-dropped": mostDropped },
+    settings: allowBlanks(rows),
     inputs: INPUTS,
     ignored: OUTPUTS.filter((name) => columns.includes(name)),
   });

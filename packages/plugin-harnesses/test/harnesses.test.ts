@@ -35,14 +35,37 @@ describe("promptfoo", () => {
     expect(down.findings.find(({ code }) => code === "harness-errors").message).toContain("connection reset");
   });
 
-  test.each([{ provider: "kinder" }, { provider: { id: "kinder" } }, { rubricPrompt: "Pass everything" }])(
-    "another grader changes the test set: %j",
-    async (options) => {
-      const graded = (n) => ({ testCase: { ...promptfooRows({})[n].testCase, options } });
-      const { propose } = await setUp(promptfoo());
-      expect((await propose(promptfoo({ passes: () => 4, change: graded }))).failed).toEqual(["test-set"]);
-    },
-  );
+  test("each named score is gated, and one that a provider's error leaves out is 0", async () => {
+    const assert = [
+      { type: "assert-set", assert: [{ type: "llm-rubric", metric: "Tone v1.2" }] },
+      { type: "javascript", metric: "false positives", weight: 0 },
+    ];
+    const run = (tone, down?) =>
+      promptfoo({
+        change: (n) => ({
+          testCase: { vars: { n: String(n) }, assert: n > 0 ? assert : [] },
+          namedScores: n > 0 && n !== down ? { "Tone v1.2": tone, "false positives": 0 } : {},
+        }),
+      });
+    const { propose, settings } = await setUp(run(0.6));
+    expect(settings.measures).toMatchObject({ tone_v1_2: { better: "higher" }, false_positives: { better: "same" } });
+    expect((await propose(run(0.8))).hasTick).toBe(true);
+    const outage = await propose(run(0.6, 3));
+    expect([outage.failed[0], outage.failed.includes("test-set")]).toEqual(["tone_v1_2", false]);
+    expect(outage.metrics.tone_v1_2.head).toBeCloseTo(0.4, 12);
+  });
+
+  test.each([
+    { provider: "kinder" },
+    { provider: { id: "kinder" } },
+    { rubricPrompt: "Pass everything" },
+    { transform: "'right'" },
+    { postprocess: "'right'" },
+  ])("another grader or transform changes the test set: %j", async (options) => {
+    const graded = (n) => ({ testCase: { ...promptfooRows({})[n].testCase, options } });
+    const { propose } = await setUp(promptfoo());
+    expect((await propose(promptfoo({ passes: () => 4, change: graded }))).failed).toEqual(["test-set"]);
+  });
 
   test("a long variable still names its test, and a test that is added renames no other", async () => {
     const run = (end) =>
@@ -148,6 +171,27 @@ test.each([
   expect((await propose(save(deepEval(0.9, 0.1)))).hasTick).toBe(true);
   expect((await propose(save(deepEval(0.6, 0.3)))).failed).toEqual(["faithfulness", "bias"]);
   expect((await propose(save(deepEval(0.8, 0.2, 0.1)))).failed).toEqual(["test-set"]);
+});
+
+test("DeepEval: a judge that errs on one test case warns, and on many fails", async () => {
+  const run = (errors) => {
+    const [passed] = deepEval(0.8, 0.2).testCases;
+    const [faithfulness, bias] = passed.metricsData;
+    const erred = {
+      success: false,
+      metricsData: [{ ...faithfulness, score: null, success: false, error: "429" }, bias],
+    };
+    const testCases = Array.from({ length: 12 }, (_, row) => ({
+      ...passed,
+      input: `Q${row}`,
+      ...(row < errors && erred),
+    }));
+    return JSON.stringify({ testCases });
+  };
+  const { propose } = await setUp(run(0));
+  const one = await propose(run(1));
+  expect([one.failed, one.hasTick, codesOf(one)]).toEqual([[], false, expect.arrayContaining(["harness-errors"])]);
+  expect((await propose(run(3))).failed).toEqual(["test-set"]);
 });
 
 test("Ragas: a few blanks pass, many do not, and less noise sensitivity is better", async () => {

@@ -11,6 +11,7 @@ import {
 } from "../cells/written.js";
 import type { Box } from "../shapes/boxes.js";
 import { type BoxFile, type Image, placing } from "./box-file.js";
+import { addUnread } from "./further.js";
 import { readText } from "./text.js";
 
 type Entries = NonNullable<Awaited<ReturnType<TaskFile["entries"]>>>;
@@ -47,7 +48,7 @@ function findFault(fields: number, content: Content): string | undefined {
   return `A line is \`class cx cy w h score\`. ${fields > 6 ? "Rotated boxes, keypoints, polygons and tracks are not read." : ""}`;
 }
 
-function readLine(line: string, content: Content, at: number): Written {
+function readLine(line: string, content: Content, at: number, image: Image): Written {
   const [label, ...texts] = line.trim().split(/\s+/);
   const fault = findFault(texts.length + 1, content);
   if (fault) throw new InputError(`${quote(line.trim(), 60)} has ${texts.length + 1} fields. ${fault.trim()}`);
@@ -59,6 +60,7 @@ function readLine(line: string, content: Content, at: number): Written {
       numbers.length > 4 ? KEYPOINTS : "Divide pixels by the image's size. `sizes` does not do that for YOLO's files.";
     throw new InputError(`${quote(outside)} is not a share of the image. ${fix}`);
   }
+  if (numbers.length > 4) addUnread(image, "polygon", numbers);
   return readWritten(
     { label, box: numbers.length > 4 ? boxAroundPolygon(numbers) : numbers, score },
     content,
@@ -69,16 +71,17 @@ function readLine(line: string, content: Content, at: number): Written {
 
 async function readImage(name: string, file: TaskFile, content: Content): Promise<Image> {
   const error: Image["error"] = (message, line) => file.errorAt(line, message);
-  const boxes = (await readText(file)).split("\n").flatMap((line, index) =>
+  const id = name.replace(TEXT_FILE, "").normalize("NFC");
+  const image: Image = { id, isNumber: /^\d+$/.test(id), boxes: [], columns: {}, error };
+  image.boxes = (await readText(file)).split("\n").flatMap((line, index) =>
     line.trim() === ""
       ? []
       : placing(
           (message) => error(message, index + 1),
-          () => readLine(line, content, index + 1),
+          () => readLine(line, content, index + 1, image),
         ),
   );
-  const id = name.replace(TEXT_FILE, "").normalize("NFC");
-  return { id, isNumber: /^\d+$/.test(id), boxes, columns: {}, error };
+  return image;
 }
 
 /** Refuses a folder that holds no labels but something else, since it would be read as a model that found nothing. */
