@@ -36,7 +36,12 @@ export async function scoresBeside(
 ): Promise<Pick<Recognition, "settings" | "notes"> | undefined> {
   const named = unread.filter((name) => namesAMeasure(idOf(name)));
   const found = named.length > 0 ? findMeasures(await predictions.readRows(), named) : [];
-  // NeMo saves each row's `wer`, and their mean is not the task's metric of that name.
-  const measures = found.map((one) => (metrics.includes(one.id) ? { ...one, id: `mean_${one.id}` } : one));
-  return measures.length > 0 ? gateMeasures(measures, { hasTask: true }) : undefined;
+  if (found.length === 0) return undefined;
+  // NeMo saves each row's `wer`. The task measures that itself, and the mean of the rows' is not the field's figure.
+  const copies = found.filter(({ id }) => metrics.includes(id));
+  const measures = found.filter((measure) => !copies.includes(measure));
+  const { settings, notes } =
+    measures.length > 0 ? gateMeasures(measures, { hasTask: true }) : { settings: {}, notes: [] };
+  const ignored = copies.length > 0 && { "ignore-column": copies.map(({ column }) => column) };
+  return { settings: { ...settings, ...ignored }, notes };
 }

@@ -192,10 +192,11 @@ test("scores beside a task are gated too, and the last line names what is left u
   expect(said.split("\n").at(-1)).toMatch(/`answer` and `meta.k`\./);
 });
 
-test("a score that has the name of the task's own metric is gated under another", async () => {
+test("a score that has the name of the task's own metric is left to the task", async () => {
   const row = (id) => ({ audio_filepath: `${id}.wav`, text: "shut the door", pred_text: "shut a door", wer: 1 / 3 });
   const { settings } = await start({ "p.jsonl": lines([row(1), row(2)]) });
-  expect(settings).toMatchObject({ task: "transcripts", measures: { mean_wer: { column: "wer", better: "lower" } } });
+  expect(settings).toMatchObject({ task: "transcripts", "ignore-column": ["wer"] });
+  expect(settings.measures).toBeUndefined();
 });
 
 describe("a second model", () => {
