@@ -128,6 +128,8 @@ test.each([
   ["a drop in a metric that the reference lacks", false, [noisy("recall", 0.9, 0.86), reference("pass")]],
   ["a loss that grows by 1%", true, [noisy("cost", 200, 202)]],
   ["a loss that grows by 3%", false, [noisy("cost", 0.1, 0.103)]],
+  ["0.5 of a log-likelihood of −300", true, [noisy("likelihood", -300, -300.5)]],
+  ["4 of a log-likelihood of −300", false, [noisy("likelihood", -300, -304)]],
   ["0.9 of a score up to 100", true, [noisy("bleu", 30, 29.1)]],
   ["1.1 of a score up to 100", false, [noisy("bleu", 30, 28.9)]],
 ])("where noise excuses %s, the tick is %s and stands above no warning", (_, tick, gates) => {

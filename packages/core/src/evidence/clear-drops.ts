@@ -43,8 +43,8 @@ export interface Drop<S extends Spot = Spot> {
 export function measureDrop<S extends Spot>(spot: S): Drop<S> {
   const change = measureChange(spot.scope, spot.target);
   const base = change.base ?? 0;
-  // A measure declares no scale, and may run far past 1.
-  const { better, partOf, scale = Math.max(1, base) } = spot.target.gauge;
+  // A measure declares no scale, and may run far past 1, or far below 0 as a log-likelihood does.
+  const { better, partOf, scale = Math.max(1, Math.abs(base)) } = spot.target.gauge;
   const ofScore = Math.min(LEAST_DROP * scale, partOf ? LEAST_SHARE * base : Infinity);
   const least = better === "higher" ? ofScore : LEAST_GROWTH * Math.abs(base);
   const harm = dropSign(spot.target) * (change.delta ?? 0);

@@ -15,7 +15,7 @@ function isSmallDrop(evaluation: Evaluation, gate: Gate): boolean {
   const { base, head } = gate;
   if (typeof base !== "number" || typeof head !== "number") return false;
   const { score, loss } = holdsReference(evaluation, gate) ? SMALL_WITH_REFERENCE : SMALL;
-  const scale = evaluation.metrics[gate.metric!]?.scale ?? Math.max(1, base);
+  const scale = evaluation.metrics[gate.metric!]?.scale ?? Math.max(1, Math.abs(base));
   const limit = head < base ? score * scale : loss * Math.abs(base);
   return Math.abs(head - base) < limit * (1 - 1e-9);
 }
