@@ -79,3 +79,10 @@ test("a measure may still be called `wape`", async () => {
   const { metrics } = await compare(file, file, { task: "regression", measures: { wape: { better: "lower" } } });
   expect(metrics.wape.head).toBe(19.5);
 });
+
+test("the rows under a quantile are weighed, and a tie with the truth does not make it too high", async () => {
+  const sales = (low) => `id,actual,q10,sample_weight\n1,0,${low},6\n2,5,${low},3\n3,9,${low},1\n`;
+  const levelsOf = ({ findings }) => findings.find(({ code }) => code === "quantile-levels")?.data.levels;
+  expect(levelsOf(await compare(sales(-1), sales(0)))).toBeUndefined();
+  expect(levelsOf(await compare(sales(0), sales(6)))).toEqual([{ level: 10, before: 60, after: 90 }]);
+});

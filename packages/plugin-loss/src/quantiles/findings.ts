@@ -41,23 +41,31 @@ export function noteAdded(head: Forecast, { levels, point }: Compared): Finding[
   ];
 }
 
-/** The percentage of rows whose truth is at or under the quantile. */
-function percentUnder({ rows, picked }: Picked, level: number): number {
+/** The percentage of rows whose truth is at or under the quantile, and by how many points that misses its level. */
+function measureLevel({ rows, picked, weights }: Picked, level: number): { share: number; miss: number } {
   const { truth, quantiles } = readForecast(rows);
   const values = quantiles.get(level)!;
-  return (100 * picked.reduce((sum, row) => sum + Number(truth[row]! <= values[row]!), 0)) / picked.length;
+  const weigh = (counts: (row: number) => boolean): number =>
+    picked.reduce((sum, row, position) => sum + (counts(row) ? (weights?.[position] ?? 1) : 0), 0);
+  const all = weigh(() => true);
+  const share = (100 * weigh((row) => truth[row]! <= values[row]!)) / all;
+  const under = (100 * weigh((row) => truth[row]! < values[row]!)) / all;
+  // A tie may count either way: where most days sell nothing, 0 is the right 10% quantile.
+  return { share, miss: Math.max(0, level - share, under - level) };
 }
 
 /** Says which quantile has moved furthest from its level, and in which direction. */
 export function explainLevels(base: Picked, head: Picked, { levels }: Compared): Finding[] {
   const kept = readForecast(head.rows).quantiles;
-  const shares = levels
+  const moves = levels
     .filter((level) => kept.has(level))
-    .map((level) => ({ level, before: percentUnder(base, level), after: percentUnder(head, level) }));
-  const strayed = ({ level, before, after }: (typeof shares)[number]): number =>
-    Math.abs(after - level) - Math.abs(before - level);
-  const [worst] = shares.toSorted((a, b) => strayed(b) - strayed(a));
-  if (!worst || strayed(worst) < LEAST_POINTS) return [];
+    .map((level) => {
+      const [was, is] = [measureLevel(base, level), measureLevel(head, level)];
+      return { level, before: was.share, after: is.share, strayed: is.miss - was.miss };
+    });
+  const [worst] = moves.toSorted((a, b) => b.strayed - a.strayed);
+  if (!worst || worst.strayed < LEAST_POINTS) return [];
+  const shares = moves.map(({ strayed: _, ...share }) => share);
   const percent = (share: number): string => `${share.toFixed(1)}%`;
   const found = `the truth is at or under it in ${percent(worst.after)} of the rows, against ${percent(worst.before)} on the base`;
   return [
