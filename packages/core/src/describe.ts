@@ -42,7 +42,7 @@ export interface EvaluationOptions extends Rules {
   show?: string[];
   /** Whether plugins may search the unread columns, or which ones. Default false. */
   explore?: boolean | string[];
-  /** Gates that were judged elsewhere, and that the listed rows may follow. */
+  /** Gates that were judged elsewhere, and that the listed rows follow. */
   leads?: Gate[];
 }
 
@@ -159,7 +159,7 @@ async function assemble(prepared: Prepared, options: EvaluationOptions): Promise
   };
   const measured = task.gauges.filter(({ id }) => Object.hasOwn(evaluation.metrics, id));
   if (pairing && changesTestSet(asSaved.pairing!)) evaluation.newTestSet = measureWhole(whole, measured);
-  const lead = findLead(compared, [...evaluation.gates, ...(options.leads ?? [])], ungated?.doubted);
+  const lead = findLead(compared, options.leads ?? evaluation.gates, ungated?.doubted);
   // Where the headline is about another split, so are the rows.
   const [, listed = compared] = [...(heldOut?.scopes ?? [])].find(([name]) => lead?.slice === `split=${name}`) ?? [];
   Object.assign(evaluation, await listRows({ ...prepared, compared: listed }, lead, options));

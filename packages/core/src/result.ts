@@ -236,7 +236,16 @@ export interface Evaluation {
   flips: { broken: number; fixed: number } | null;
   confusion: Confusion | null;
   /** The metric that `changedRows` follow, the class or slice whose rows come first, and how many rows changed. */
-  rowsFollow?: { metric: string; class?: string; slice?: string; worse: number; mixed: number; better: number };
+  rowsFollow?: {
+    /** Where only gates against it fail: the reference, which the rows are then compared with in place of the base. */
+    reference?: string;
+    metric: string;
+    class?: string;
+    slice?: string;
+    worse: number;
+    mixed: number;
+    better: number;
+  };
   /** Up to 5,000 paired rows that changed: the broken or worse ones first, by their harm, with classes taking turns. */
   changedRows: ChangedRow[];
   /** How many changed rows are left out. */

@@ -1,3 +1,4 @@
+import { renderMarkdown } from "@predgate/report";
 import { compareFiles } from "@predgate/runner";
 import { expect, test } from "vitest";
 import { config, csv, findingOf, hasTick, project, statuses, table } from "./stories.js";
@@ -273,6 +274,14 @@ test("where only the reference fails, the listed rows follow that failure", asyn
   repository.commit({ "p.csv": scores(0.84, 2) });
   const result = await propose({ "p.csv": scores(0.82, 2.18) });
   expect([statuses(result)["judge@reference"], result.evaluations[0].rowsFollow.metric]).toEqual(["fail", "judge"]);
+});
+
+test("where only the reference fails, the rows that earlier PRs broke are listed too", async () => {
+  const result = await drifted(16).propose({ "p.csv": csv(15) });
+  const [{ rowsFollow, changedRows, flips }] = result.evaluations;
+  expect(rowsFollow).toMatchObject({ reference: "v1", worse: 3 });
+  expect([changedRows.length, flips.broken]).toEqual([3, 1]);
+  expect(renderMarkdown(result)).toMatch(/Since `v1`, 3 rows.*\| Reference \|/s);
 });
 
 test("the PR that rolls the test set is told how little the reference covers, and luck on those rows fails no PR", async () => {

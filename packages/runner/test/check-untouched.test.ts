@@ -180,3 +180,12 @@ test("with slices, measures, a reference and a dropped column, the PR's file is 
   const opens = open.mock.calls.filter(([path]) => path === join(repository.root, "p.csv"));
   expect([opens.length, globalThis.pluginLoads]).toEqual([2, 1]);
 });
+
+test.each([
+  ["tolerance: 6", "tolerance: 0.9"],
+  ["gates: [{ metric: f1, tolerance: 6 }, { metric: recall, tolerance: 6 }]", "tolerance: 0.9"],
+])("a retraining that also mends `%s` is held to six points, whatever it sets", async (before, after) => {
+  const { propose } = project({ "p.csv": csv(15), "predgate.yml": config(before) });
+  const retrain = async (hits) => statuses(await propose({ "p.csv": csv(hits), "predgate.yml": config(after) })).recall;
+  expect([await retrain(14), await retrain(13)]).toEqual(["warn", "fail"]);
+});

@@ -82,6 +82,7 @@ export function limitTolerance(rule: ResolvedRule, all: ResolvedRule[], rules: R
   if (tolerance <= scale || !isBounded(gauge, base![0]!)) return rule;
   const isForOthers = tolerance === rules.tolerance && all.some((other) => !isBounded(other.gauge, base![0]!));
   if (gauge.rowLoss && isForOthers) return { ...rule, tolerance: 0, level: "warn" };
+  if (rules.mendsTolerance) return { ...rule, tolerance: tolerance / 100 };
   const share = quote(`${tolerance}%`);
   throw new InputError(
     `A tolerance of ${tolerance} allows any drop in ${quote(id)}, which runs from 0 to ${scale}. Write ${share} for a ` +

@@ -63,6 +63,8 @@ export interface Rules extends ClassSettings {
   damage?: "fail" | "warn" | "off";
   /** Whether an accepted failure stands for later PRs. `damage` then judges beside it, or it would be off for them all. */
   failuresLast?: boolean;
+  /** Whether a tolerance that allows any drop, such as 2 on F1, counts as that many points and is no error. */
+  mendsTolerance?: boolean;
 }
 
 /** The amount that a tolerance allows. */

@@ -106,7 +106,8 @@ function measureSaved(saved: SavedEvaluation, last: SavedEvaluation | undefined)
 /** A result lists only the rows that changed, so it can show flips, but not the rows that never work. */
 function listUnstable(compared: SavedEvaluation[]): UnstableRow[] {
   const rows = new Map<string, UnstableRow & { change: string }>();
-  for (const { id, change, truth, head } of compared.flatMap(({ changedRows }) => changedRows)) {
+  const againstBase = compared.filter(({ rowsFollow }) => rowsFollow?.reference === undefined);
+  for (const { id, change, truth, head } of againstBase.flatMap(({ changedRows }) => changedRows)) {
     const known = rows.get(id);
     if ((change !== "broken" && change !== "fixed") || known?.change === change) continue;
     rows.set(id, { id, truth, output: head, flips: (known?.flips ?? 0) + 1, change });

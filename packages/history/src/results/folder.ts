@@ -38,6 +38,7 @@ const savedEvaluation = z.object({
   metrics: z.record(z.string(), z.extend(change, about)),
   newTestSet: z.optional(z.object({ rows: z.number(), values: z.record(z.string(), number) })),
   classes: z.array(z.object({ label: z.string(), metrics: z.record(z.string(), change) })),
+  rowsFollow: z.optional(z.object({ reference: z.optional(z.string()) })),
   changedRows: z.array(z.object({ id: z.string(), change: z.string(), truth: cell, head: cell })),
   gates: z.array(
     z.object({

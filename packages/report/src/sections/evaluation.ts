@@ -29,7 +29,9 @@ function whereItBroke(view: View): Block[] {
   const { evaluation, raised } = view;
   const hasDrop = raised.some(({ metric }) => metric !== null);
   const mistakes = raised.some(({ kind }) => kind !== "test-set") ? describeMistakes(evaluation) : [];
-  const rows = [...describeFlips(evaluation), ...mistakes].join(" ");
+  // Mistakes are counted against the base, so they would contradict rows that are counted against the reference.
+  const ofBase = evaluation.rowsFollow?.reference === undefined ? mistakes : [];
+  const rows = [...describeFlips(evaluation), ...ofBase].join(" ");
   const parts = hasDrop ? [...describeFallenClasses(view), ...describeFallenSlices(view)] : [];
   return [...parts, rows].filter(Boolean).map(paragraph);
 }

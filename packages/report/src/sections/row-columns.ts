@@ -126,14 +126,17 @@ function valueColumns(rows: Row[], { evaluation, format }: View): Column<Row>[] 
 }
 
 /** For regression: how far each side's prediction is from the truth. It sorts by the PR's error. */
-function errorColumns(rows: Row[]): Column<Row>[] {
+function errorColumns(rows: Row[], earlier: string): Column<Row>[] {
   const error = (row: Row, side: "base" | "head") => Math.abs(Number((row as ChangedRow)[side]) - Number(row.truth));
   const column = (title: string, side: "base" | "head"): Column<Row> => ({
     title,
     cell: (row) => (isNumber(error(row, side)) ? { text: value(error(row, side)), order: error(row, side) } : ""),
   });
-  return rows.some((row) => "base" in row) ? [column("Base error", "base"), column("PR error", "head")] : [];
+  return rows.some((row) => "base" in row) ? [column(`${earlier} error`, "base"), column("PR error", "head")] : [];
 }
+
+const nameEarlier = ({ rowsFollow }: Evaluation): string =>
+  rowsFollow?.reference === undefined ? "Base" : "Reference";
 
 function titleOutcomes(rows: Row[], evaluation: Evaluation): Partial<Record<Field, string>> {
   // A measure's value stands under its own name.
@@ -141,7 +144,9 @@ function titleOutcomes(rows: Row[], evaluation: Evaluation): Partial<Record<Fiel
   const isPlain = hasPlainTruth(evaluation);
   if (!rows.some((row) => "base" in row))
     return isPlain ? { truth: "Truth", head: "Predicted" } : { truth: "Expected", head: "Output" };
-  return isPlain ? { truth: "Truth", base: "Base", head: "PR" } : { truth: "Expected", base: "Before", head: "After" };
+  return isPlain
+    ? { truth: "Truth", base: nameEarlier(evaluation), head: "PR" }
+    : { truth: "Expected", base: "Before", head: "After" };
 }
 
 /** The columns for these very rows, in this order. */
@@ -153,7 +158,7 @@ export function rowColumns(rows: Row[], view: View): Column<Row>[] {
     ...exampleColumns(rows, format),
     ...outcomeColumns(rows, titleOutcomes(rows, evaluation), view),
     ...(hasSingleLabels(evaluation) ? [pairColumn(scored, scores)] : []),
-    ...(evaluation.task === "regression" ? errorColumns(rows) : []),
+    ...(evaluation.task === "regression" ? errorColumns(rows, nameEarlier(evaluation)) : []),
     ...valueColumns(rows, view),
   ];
 }

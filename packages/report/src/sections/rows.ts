@@ -32,12 +32,15 @@ function describeChanges(evaluation: Evaluation): string {
     worse === 0 && better === 0
       ? `No row got worse or better${metric}.`
       : `${countRows(worse)} got worse${metric} and ${countOthers(better)} got better.`;
-  return mixed > 0 ? `${counts} ${plural(mixed, "more row")} lost something that the base had found.` : counts;
+  const earlier = rowsFollow?.reference === undefined ? "base" : "reference";
+  return mixed > 0 ? `${counts} ${plural(mixed, "more row")} lost something that the ${earlier} had found.` : counts;
 }
 
 /** How many rows changed, and on which metric. */
 export function describeFlips(evaluation: Evaluation): string[] {
   const { flips, rowsFollow, unchanged } = evaluation;
+  if (rowsFollow?.reference !== undefined)
+    return [`Since ${quoteName(rowsFollow.reference)}, ${describeChanges(evaluation).replace(/^No/, "no")}`];
   if (unchanged || (!flips && !rowsFollow)) return [];
   if (!flips || !hasSingleLabels(evaluation)) return [describeChanges(evaluation)];
   const followsLabels = !rowsFollow || (rowsFollow.worse === flips.broken && rowsFollow.better === flips.fixed);
@@ -141,10 +144,11 @@ function explainText(rows: Row[], { evaluation, format }: View): Block[] {
 /** Such as ", by recall, with class `spam` first". */
 function describeOrder(evaluation: Evaluation): string {
   if (!evaluation.rowsFollow) return "";
-  const { metric, class: label, slice } = evaluation.rowsFollow;
+  const { metric, class: label, slice, reference } = evaluation.rowsFollow;
+  const since = reference === undefined ? "" : ` since ${quoteName(reference)}`;
   const parts = [label !== undefined && `class ${quoteName(label)}`, slice !== undefined && quoteName(slice)];
   const first = parts.filter(Boolean).join(" on ");
-  return `, by ${metricNoun(evaluation, metric)}${first && `, with ${first} first`}`;
+  return `${since}, by ${metricNoun(evaluation, metric)}${first && `, with ${first} first`}`;
 }
 
 /** The rows that changed. With `leadWithExamples`, the first few that got worse stand above the folds. */

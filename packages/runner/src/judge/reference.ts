@@ -146,13 +146,22 @@ function describeCover(
   return findings;
 }
 
-/** Where only the reference fails, the rows that the PR changed are listed by that failure. */
-async function relistRows(evaluation: Evaluation, base: Version, head: Version, leads: Gate[]): Promise<Evaluation> {
-  if (!evaluation.rowsFollow || evaluation.gates.some(fails) || leads.length === 0) return evaluation;
-  const sides = await plan(base, head);
-  const relisted = (await judgeSides(sides.base, sides.head, { ...sides.options, leads })).evaluation;
-  const { rowsFollow, flips, changedRows, changedRowsOmitted, changedRowTotals } = relisted;
-  return { ...evaluation, rowsFollow, flips, changedRows, changedRowsOmitted, changedRowTotals };
+/** Where only the reference fails, the listed rows are those that changed since the reference. */
+async function relistRows(
+  evaluation: Evaluation,
+  reference: Version,
+  head: Version,
+  leads: Gate[],
+): Promise<Evaluation> {
+  if (evaluation.gates.some(fails) || leads.length === 0) return evaluation;
+  const sides = await planAgainst(reference, head);
+  const options = { ...sides.options, show: head.rules.options.show, leads };
+  const { rowsFollow, changedRows, changedRowsOmitted, changedRowTotals } = (
+    await judgeSides(sides.base, sides.head, options)
+  ).evaluation;
+  if (!rowsFollow) return evaluation;
+  rowsFollow.reference = leads[0]!.reference;
+  return { ...evaluation, rowsFollow, changedRows, changedRowsOmitted, changedRowTotals };
 }
 
 /**
@@ -188,7 +197,7 @@ export async function judgeReference(
     base.side.predictions.length === head.side.predictions.length &&
     evaluation.gates.some(({ name, status }) => name === "test-set" && status === "pass");
   const findings = [...evaluation.findings, ...describeCover(name, reference, measured.rows, rows, !keepsRows)];
-  const listed = await relistRows(evaluation, base, head, added.filter(fails));
+  const listed = await relistRows(evaluation, reference, head, added.filter(fails));
   return {
     ...judgement,
     evaluation: { ...listed, gates: [...evaluation.gates, ...added], findings },

@@ -8,7 +8,8 @@ import type { Settings } from "../settings/schema.js";
 import type { Workspace } from "../workspace.js";
 
 /** What an evaluation needs beside its files and settings. */
-export interface Run extends Pick<EvaluationOptions, "name" | "accept" | "readTable" | "failuresLast"> {
+export interface Run
+  extends Pick<EvaluationOptions, "name" | "accept" | "readTable" | "failuresLast" | "mendsTolerance"> {
   workspace: Workspace;
   /** Whether `explore` is on where the settings do not say. */
   explore?: boolean;
