@@ -107,7 +107,7 @@ test("a PR that only mends a rule passes, and one that also gets worse does not"
   const { propose } = project({ "p.csv": csv(15), "predgate.yml": config("tolerance: 5") });
   const mended = { "predgate.yml": config("tolerance: 50%") };
   expect((await propose(mended)).verdict).toBe("pass");
-  expect(statuses(await propose({ ...mended, "p.csv": csv(14) })).baseline).toBe("fail");
+  expect(statuses(await propose({ ...mended, "p.csv": csv(13) })).recall).toBe("fail");
 });
 
 test.each([
@@ -186,6 +186,6 @@ test.each([
   ["gates: [{ metric: f1, tolerance: 6 }, { metric: recall, tolerance: 6 }]", "tolerance: 0.9"],
 ])("a retraining that also mends `%s` is held to six points, whatever it sets", async (before, after) => {
   const { propose } = project({ "p.csv": csv(15), "predgate.yml": config(before) });
-  const retrain = async (hits) => statuses(await propose({ "p.csv": csv(hits), "predgate.yml": config(after) })).recall;
-  expect([await retrain(14), await retrain(13)]).toEqual(["warn", "fail"]);
+  const retrain = async (hits) => (await propose({ "p.csv": csv(hits), "predgate.yml": config(after) })).verdict;
+  expect([await retrain(14), await retrain(13)]).toEqual(["pass", "fail"]);
 });

@@ -15,7 +15,7 @@ import { loadOwn, tryNextFiles } from "./next.js";
 import { addReference } from "./reference.js";
 import { findSameCommit, findStalePredictions } from "./stale.js";
 import { describeTerms } from "./terms.js";
-import { compareIfMended, passIfUntouched } from "./untouched.js";
+import { compareIfMended, compareInPoints, passIfUntouched } from "./untouched.js";
 
 const withFindings = (evaluation: Evaluation, findings: Finding[]): Evaluation => ({
   ...evaluation,
@@ -48,7 +48,10 @@ async function checkCandidate(candidate: Candidate): Promise<Evaluation> {
   );
   const untouched = await passIfUntouched(candidate, tried);
   if (untouched) return untouched;
-  const outcome = "kind" in tried && tried.kind === "compared" ? tried : ((await compareIfMended(candidate)) ?? tried);
+  const isCompared = "kind" in tried && tried.kind === "compared";
+  const outcome = isCompared
+    ? tried
+    : ((await compareIfMended(candidate)) ?? (await compareInPoints(candidate)) ?? tried);
   if (!("kind" in outcome)) throw outcome;
   if (candidate.configs.acceptError) throw candidate.configs.acceptError;
 

@@ -3,12 +3,12 @@ import { resolve } from "node:path";
 import { type Finding, type Gate, InputError, isInputError, quote } from "@predgate/core";
 import type { Judgement } from "@predgate/core/internal";
 import { isTracked, resolveCommit } from "../git/index.js";
-import { describeExpiry, judgeReference } from "../judge/reference.js";
+import { describeExpiry, judgeReference, withOptions } from "../judge/reference.js";
 import { withOverrides } from "../settings/overrides.js";
 import { DESCRIBING, LOOSENING, only } from "../settings/roles.js";
 import type { Settings } from "../settings/schema.js";
 import type { Source } from "../sides.js";
-import { loadReference } from "../versions/load.js";
+import { loadReference, type Version } from "../versions/load.js";
 import { basePath } from "../versions/locate.js";
 import { openSnapshot } from "../versions/tree.js";
 import { fromCommit, fromNamedFile, namedHeadFile } from "./baseline.js";
@@ -50,9 +50,14 @@ async function namesFile({ context, match }: Candidate, name: string): Promise<b
 
 /** Adds the gates of `reference`, or else the gate that says why it cannot be used. */
 export async function addReference(candidate: Candidate, comparison: Comparison): Promise<Judgement> {
-  const { judgement, terms, base, head } = comparison;
+  const { judgement, terms } = comparison;
   const name = terms.base.reference;
   if (name === undefined) return judgement;
+  const mendsTolerance = terms.pending.some((key) => ["tolerance", "gates", "reference-tolerance"].includes(key));
+  const [base, head] = [comparison.base, comparison.head].map((one) => withOptions(one, { mendsTolerance })) as [
+    Version,
+    Version,
+  ];
   const { evaluation } = judgement;
   const { configs } = candidate;
   // An entry names its reference by a digest, so it outlasts a new name for its evaluation.

@@ -160,3 +160,14 @@ export async function compareIfMended(candidate: Candidate): Promise<Comparison 
   if (outcome?.kind !== "compared" || !(await findUntouched(candidate, outcome).catch(ignoreBadInput))) return null;
   return { ...outcome, terms: { ...outcome.terms, pending: (await settleTerms(candidate)).pending } };
 }
+
+/** A PR that mends `tolerance: 2` and also changes the model is held to what the base meant: two points. */
+export async function compareInPoints(candidate: Candidate): Promise<Comparison | null> {
+  const [base, head] = [candidate.match.base, candidate.match.head].map((own) =>
+    only(own ?? {}, ["tolerance", "gates"]),
+  );
+  if (isDeepStrictEqual(base, head)) return null;
+  const run = { ...candidate.run, mendsTolerance: true };
+  const outcome = await compareWithBase({ ...candidate, run }).catch(ignoreBadInput);
+  return outcome?.kind === "compared" ? outcome : null;
+}

@@ -2,6 +2,7 @@
 import {
   type AcceptEntry,
   type Evaluation,
+  type EvaluationOptions,
   type Finding,
   formatNumber,
   type Gate,
@@ -24,9 +25,11 @@ import { isGated, listTitles, type Plan, plan } from "./plan.js";
 /** A tolerance suits the whole test set. On under this share of it, a reference's gates also allow for noise. */
 const FEW_ROWS = 0.25;
 
-function withNoise(version: Version): Version {
-  return { ...version, rules: { ...version.rules, options: { ...version.rules.options, noise: "rows" } } };
+export function withOptions(version: Version, options: EvaluationOptions): Version {
+  return { ...version, rules: { ...version.rules, options: { ...version.rules.options, ...options } } };
 }
+
+const withNoise = (version: Version): Version => withOptions(version, { noise: "rows" });
 
 /** Only the gates are wanted here, and `reference-tolerance` replaces each of their own. */
 async function planAgainst(reference: Version, version: Version): Promise<Plan> {
