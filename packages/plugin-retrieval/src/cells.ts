@@ -1,5 +1,6 @@
 // One query's judgements or documents, as a list or a mapping holds them.
 import { InputError, quote } from "@predgate/core";
+import { listDocuments } from "./documents.js";
 import type { Options } from "./options.js";
 import { type Judgements, type Ranking, rankLines, rankList } from "./ranking.js";
 
@@ -81,7 +82,7 @@ export function parseRanking(cell: unknown, options: Options): Ranking {
   if (!isMapping(cell)) return rankList(listItems(cell).map(parseId), options);
   if (options.order === "rank") throw new InputError(NO_RANKS);
   const entries = listEntries(cell);
-  const docs = entries.map(([doc]) => doc);
+  const docs = listDocuments(entries.map(([doc]) => doc));
   const scores = entries.map(([doc, score]) => parseScore(doc, score));
   return rankLines(docs, scores, undefined, options);
 }

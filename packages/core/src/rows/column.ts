@@ -33,8 +33,12 @@ export function cellAt(column: Column, row: number): Cell {
       for (let at = column.offsets[row]!; at < column.offsets[row + 1]!; at++) items.push(cellAt(column.items, at));
       return items;
     }
-    case "records":
-      return Object.fromEntries(Object.entries(column.fields).map(([name, field]) => [name, cellAt(field, row)]));
+    case "records": {
+      // A copy has each field as its own key, whatever its name, and is far quicker to make than a new object.
+      const record: Record<string, unknown> = { ...column.fields };
+      for (const name in record) record[name] = cellAt(column.fields[name]!, row);
+      return record as Cell;
+    }
   }
 }
 

@@ -2,7 +2,7 @@ import { type Finding, type Gathering, isInputError, quoteList, type TaskFile } 
 import { parseJudgements, parseRanking } from "../cells.js";
 import { countQueries, noteUnjudged } from "../explain.js";
 import { type Options, readOptions } from "../options.js";
-import { compareBytes, type Judgements, keepTopAndRelevant, type Ranking } from "../ranking.js";
+import { compareBytes, type Judgements, keepTopAndRelevant, type Ranking, rankList } from "../ranking.js";
 import { packJudgements } from "../rows.js";
 import type { Entries } from "./entry.js";
 import { type Content, findLayout, type Layout } from "./layout.js";
@@ -78,7 +78,7 @@ export async function gatherQueries({ predictions, truth, settings, add, note }:
     const answer = run.get(id);
     run.delete(id);
     if (!answer) unanswered.push(id);
-    const ranking = answer?.read() ?? { docs: [] };
+    const ranking = answer?.read() ?? rankList([], options);
     const cells = { label: packJudgements(judgements), prediction: keepTopAndRelevant(ranking, judgements) };
     // predgate compares a table's cells by itself.
     const unread =

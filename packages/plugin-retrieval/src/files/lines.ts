@@ -1,31 +1,14 @@
 // Reads a file with a line for each query and document: a TREC run, qrels, or a table such as BEIR's.
-import { formatCount, plural, quote, type TaskFile } from "@predgate/core";
+import { plural, quote, type TaskFile } from "@predgate/core";
 import { NO_RANKS } from "../cells.js";
+import { listIds, mayRepeat } from "../documents.js";
 import type { Options } from "../options.js";
 import { type Judgements, type Ranking, rankLines } from "../ranking.js";
 import type { Entries } from "./entry.js";
+import { type Fields, findFields, noFields, numberIn } from "./fields.js";
 import { type Content, isData, type Layout, splitFields } from "./layout.js";
 import type { OtherColumns } from "./other-columns.js";
-
-/** One query's lines. Its documents are joined, since millions of small strings would cost far more memory. */
-interface QueryLines {
-  /** Each document, followed by a line end. */
-  joinedDocs: string;
-  values: number[];
-  /** Ranks are kept only once they stop counting up from the first, since most runs' do so throughout. */
-  firstRank?: number;
-  ranks?: number[];
-  /** Where a value's line does not follow on from the one before: the value's index, and then its line. */
-  jumps: number[];
-}
-
-const MOST_QUERIES = 1_000_000;
-
-function lineAt({ jumps }: QueryLines, index: number): number {
-  let at = jumps.length - 2;
-  while (jumps[at]! > index) at -= 2;
-  return jumps[at + 1]! + index - jumps[at]!;
-}
+import { decoder, findLine, QueryCollector, type QueryLines, unpackQuery } from "./queries.js";
 
 interface LinesFile {
   file: TaskFile;
@@ -33,10 +16,6 @@ interface LinesFile {
   content: Content;
   others?: OtherColumns;
 }
-
-/** The usual line of a TREC run, which needs no further check. Matching it is far quicker than splitting it. */
-const SOUND_RUN_LINE =
-  /([^\s#]\S*)[ \t]+\S+[ \t]+(\S+)[ \t]+(\d+)[ \t]+(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)[ \t]+\S[^\n]*\n/y;
 
 const INFINITY = /^([-+]?)inf(?:inity)?$/i;
 
@@ -60,10 +39,13 @@ function findFault(fields: string[], value: number, layout: Layout, content: Con
   return null;
 }
 
-type AddLine = (query: string, doc: string, value: number, rank: number, line: number) => void;
-
 /** Any line, with every check. */
-function readLine(text: string, line: number, { file, layout, content, others }: LinesFile, add: AddLine): void {
+function readLine(
+  text: string,
+  line: number,
+  { file, layout, content, others }: LinesFile,
+  into: QueryCollector,
+): void {
   const fields = splitFields(text, layout.separator);
   if (line <= layout.header || !isData(fields, layout.header > 0)) return;
   const written = fields[layout.value] ?? "";
@@ -75,90 +57,74 @@ function readLine(text: string, line: number, { file, layout, content, others }:
     throw file.errorAt(line, `${message} Write each line as ${quote(layout.form)}.`);
   }
   others?.add(fields);
-  add(fields[layout.query]!, fields[layout.doc]!, value, Number(fields[layout.rank] || Number.NaN), line);
+  // The id is a copy, because a slice would keep the whole text in memory. `structuredClone` is far slower.
+  if (into.query !== fields[layout.query]) into.query = ` ${fields[layout.query]}`.slice(1);
+  into.addText(fields[layout.doc]!, value, Number(fields[layout.rank] || Number.NaN), line);
+}
+
+const HASH_SIGN = 35;
+
+/** Whether a part of the bytes spells a text in ASCII. */
+function spells(bytes: Uint8Array, start: number, end: number, text: string): boolean {
+  if (end - start !== text.length) return false;
+  for (let at = start; at < end; at++) if (bytes[at] !== text.charCodeAt(at - start) || bytes[at]! > 127) return false;
+  return true;
+}
+
+/** Reads the usual line of a TREC file, which needs no further check, and says whether it was one. */
+function readSoundLine(bytes: Uint8Array, fields: Fields, line: number, layout: Layout, into: QueryCollector): boolean {
+  const { count, starts, ends } = fields;
+  if (count < layout.minFields || count > layout.maxFields || bytes[starts[0]!] === HASH_SIGN) return false;
+  const value = numberIn(bytes, starts[layout.value]!, ends[layout.value]!);
+  const rank = layout.rank < 0 ? 0 : numberIn(bytes, starts[layout.rank]!, ends[layout.rank]!);
+  if (!Number.isFinite(value) || Number.isNaN(rank)) return false;
+  if (!spells(bytes, starts[0]!, ends[0]!, into.query)) into.query = decoder.decode(bytes.subarray(starts[0], ends[0]));
+  into.add(bytes, starts[layout.doc]!, ends[layout.doc]!, value, rank, line);
+  return true;
 }
 
 /** Reads a block whose first line has the number `line`, and returns the number of the next block's. */
-function readBlock(text: string, line: number, source: LinesFile, add: AddLine): number {
-  const isTrecRun = source.content === "run" && source.layout.header === 0;
-  for (let start = 0; start < text.length; line++) {
-    SOUND_RUN_LINE.lastIndex = start;
-    const match = isTrecRun ? SOUND_RUN_LINE.exec(text) : null;
-    const end = match ? SOUND_RUN_LINE.lastIndex : text.indexOf("\n", start) + 1 || text.length;
-    if (match) add(match[1]!, match[2]!, Number(match[4]), Number(match[3]), line);
-    else readLine(text.slice(start, end).replace("\n", ""), line, source, add);
-    start = end;
+function readTrecBlock(bytes: Uint8Array, line: number, source: LinesFile, into: QueryCollector): number {
+  const fields = noFields();
+  for (let start = 0; start < bytes.length; line++) {
+    const end = findFields(bytes, start, fields);
+    const isRead = readSoundLine(bytes, fields, line, source.layout, into);
+    if (!isRead) readLine(decoder.decode(bytes.subarray(start, end)), line, source, into);
+    start = end + 1;
   }
   return line;
 }
 
-const countUp = ({ firstRank, values }: QueryLines): number[] => values.map((_, index) => firstRank! + index);
-
-function addRank(query: QueryLines, rank: number): void {
-  query.firstRank ??= rank;
-  if (!query.ranks && !Object.is(rank, query.firstRank + query.values.length)) query.ranks = countUp(query);
-  query.ranks?.push(rank);
+/** The same for a file with a header. */
+function readTableBlock(bytes: Uint8Array, line: number, source: LinesFile, into: QueryCollector): number {
+  const texts = decoder.decode(bytes).split("\n");
+  if (texts.at(-1) === "") texts.pop();
+  for (const text of texts) readLine(text, line++, source, into);
+  return line;
 }
 
-async function groupLines(source: LinesFile): Promise<Map<string, QueryLines>> {
-  const queries = new Map<string, QueryLines>();
-  const unjoined = new Map<QueryLines, string[]>();
-  let last: { id: string; query: QueryLines; docs: string[] } | undefined;
-
-  function turnTo(id: string, line: number): NonNullable<typeof last> {
-    // The key is a copy, because a slice would keep the whole block in memory. `structuredClone` is far slower.
-    if (!queries.has(id)) queries.set(` ${id}`.slice(1), { joinedDocs: "", values: [], jumps: [0, line] });
-    if (queries.size > MOST_QUERIES) {
-      throw source.file.errorAt(
-        line,
-        `past the limit of ${formatCount(MOST_QUERIES)} queries. Evaluate a sample of them.`,
-      );
-    }
-    const query = queries.get(id)!;
-    if (!unjoined.has(query)) unjoined.set(query, []);
-    return { id, query, docs: unjoined.get(query)! };
-  }
-
-  const add: AddLine = (id, doc, value, rank, line) => {
-    if (last?.id !== id) last = turnTo(id, line);
-    last.docs.push(doc);
-    const { values, jumps } = last.query;
-    if (lineAt(last.query, values.length) !== line) jumps.push(values.length, line);
-    addRank(last.query, rank);
-    values.push(value);
-  };
-
-  const decoder = new TextDecoder();
-  let line = 1;
-  for await (const block of source.file.blocks()) {
-    line = readBlock(decoder.decode(block), line, source, add);
-    for (const [query, docs] of unjoined) {
-      // A copy has no spare room, which is most of what a short list takes.
-      if (query.joinedDocs === "") query.values = query.values.slice();
-      query.joinedDocs += [...docs, ""].join("\n");
-    }
-    unjoined.clear();
-    last = undefined;
-  }
-  return queries;
-}
-
-function unpackDocs(file: TaskFile, id: string, query: QueryLines, mayRepeat: boolean): string[] {
-  const docs = query.joinedDocs.split("\n", query.values.length);
-  if (mayRepeat) return docs;
+function refuseRepeat(file: TaskFile, id: string, { docs, lineAt }: QueryLines): void {
+  const ids = mayRepeat(docs) ? listIds(docs) : [];
   const seen = new Set<string>();
-  const repeat = docs.findIndex((doc, index) => seen.add(doc).size === index);
-  if (repeat < 0) return docs;
-  const doc = docs[repeat]!;
-  const first = lineAt(query, docs.indexOf(doc));
-  const message = `the query ${quote(id)} has the document ${quote(doc)} twice, here and on line ${first}.`;
-  throw file.errorAt(lineAt(query, repeat), `${message} Keep one of the two lines.`);
+  const repeat = ids.findIndex((doc, index) => seen.add(doc).size === index);
+  if (repeat < 0) return;
+  const doc = ids[repeat]!;
+  const message = `the query ${quote(id)} has the document ${quote(doc)} twice, here and on line ${lineAt(ids.indexOf(doc))}.`;
+  throw file.errorAt(lineAt(repeat), `${message} Keep one of the two lines.`);
 }
 
 async function readLines<T>(source: LinesFile, read: (id: string, query: QueryLines) => T): Promise<Entries<T>> {
+  const collector = new QueryCollector(source.file);
+  const readBlock = source.layout.header === 0 ? readTrecBlock : readTableBlock;
+  let line = 1;
+  for await (const bytes of source.file.blocks()) {
+    collector.startBlock(bytes.length);
+    line = readBlock(bytes, line, source, collector);
+    collector.finishBlock();
+  }
   const entries: Entries<T> = new Map();
-  for (const [id, query] of await groupLines(source))
-    entries.set(id, { line: lineAt(query, 0), read: () => read(id, query) });
+  for (const [id, last] of collector.queries)
+    entries.set(id, { line: findLine(last, 0), read: () => read(id, unpackQuery(last)) });
   return entries;
 }
 
@@ -169,16 +135,17 @@ export function readRunLines(
   others?: OtherColumns,
 ): Promise<Entries<Ranking>> {
   return readLines({ file, layout, content: "run", others }, (id, query) => {
-    const ranks = query.ranks ?? countUp(query);
-    const unranked = ranks.findIndex(Number.isNaN);
-    if (unranked >= 0 && options.order === "rank") throw file.errorAt(lineAt(query, unranked), NO_RANKS);
-    const docs = unpackDocs(file, id, query, options.duplicates !== undefined);
-    return rankLines(docs, query.values, unranked < 0 ? ranks : undefined, options);
+    const { docs, values, ranks, lineAt } = query;
+    const unranked = ranks.includes(Number.NaN) ? ranks.findIndex(Number.isNaN) : -1;
+    if (unranked >= 0 && options.order === "rank") throw file.errorAt(lineAt(unranked), NO_RANKS);
+    if (options.duplicates === undefined) refuseRepeat(file, id, query);
+    return rankLines(docs, values, unranked < 0 ? ranks : undefined, options);
   });
 }
 
 export function readJudgementLines(file: TaskFile, layout: Layout): Promise<Entries<Judgements>> {
   return readLines({ file, layout, content: "judgements" }, (id, query) => {
-    return new Map(unpackDocs(file, id, query, false).map((doc, at) => [doc, query.values[at]!]));
+    refuseRepeat(file, id, query);
+    return new Map(listIds(query.docs).map((doc, at) => [doc, query.values[at]!]));
   });
 }
