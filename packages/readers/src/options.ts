@@ -62,6 +62,8 @@ export interface ReadOptions {
 export interface RowOptions extends ReadOptions {
   /** The column that the base's ids came from. Where ids must be guessed, it is tried first. */
   baseIdColumn?: string;
+  /** The other side's predictions. A look at them tells which columns to hash apart, and changes no result. */
+  otherSide?: { path: string; name: string };
   /** For old predictions beside a newer truth file: a row that only one of the two has is left out. */
   sharedRowsOnly?: boolean;
   /** For the column of a measure or of the groups: another name, for a file that lacks the first. */

@@ -15,7 +15,7 @@ import type { Settings } from "./settings/schema.js";
 import type { NamedFile, Workspace } from "./workspace.js";
 
 /** One side's files, and the settings that they are read with. */
-export interface Source extends Pick<RowOptions, "otherNames" | "onGap" | "metadata" | "optionFiles"> {
+export interface Source extends Pick<RowOptions, "otherNames" | "otherSide" | "onGap" | "metadata" | "optionFiles"> {
   predictions: NamedFile;
   truth?: NamedFile;
   settings: Settings;
@@ -37,7 +37,7 @@ export type AnySide = ReadSide;
 
 /** How the readers are to read a source. */
 export function optionsFor(source: Source, base?: AnySide): RowOptions {
-  const { truth, metadata, optionFiles, settings, sharedRowsOnly, otherNames, onGap } = source;
+  const { truth, metadata, optionFiles, settings, sharedRowsOnly, otherNames, otherSide, onGap } = source;
   const options = readOptions(settings);
   const laterColumns = [...options.laterColumns!, ...(otherNames?.values() ?? [])];
   return {
@@ -48,6 +48,7 @@ export function optionsFor(source: Source, base?: AnySide): RowOptions {
     optionFiles,
     sharedRowsOnly,
     otherNames,
+    otherSide,
     onGap,
     ...(base && optionsFromBase(base)),
   };

@@ -79,8 +79,11 @@ function parseObjects(text: string): unknown {
   }
 }
 
-/** With `only`, it hashes just those columns, each by itself. */
-export function createHasher(uses: Uses, only?: string[]): Others & { finish(): FileHashes } {
+/** With `only`, it hashes just those columns, each by itself. `changed` are known to differ from the other side's. */
+export function createHasher(
+  uses: Uses,
+  { only, changed }: { only?: string[]; changed?: string[] },
+): Others & { finish(): FileHashes } {
   const root: Node = { name: "", use: { unread: true }, isSkipped: false, keys: new Map() };
   const [unread, inputs] = [new Map<string, Sink>(), new Map<string, Sink>()];
   const [isJoint, left] = [new Map<string, boolean>(), new Set<string>()];
@@ -146,11 +149,11 @@ export function createHasher(uses: Uses, only?: string[]): Others & { finish(): 
     }
   }
 
-  /** What may describe the run is kept apart from the joint hash, since it changes every time. */
+  /** What has changed is kept apart from the joint hash, and so is what may describe the run, which always does. */
   function startColumn({ name, sink, use }: Node, cells: CellRanges, rows: number): boolean {
     const opening = Array.from({ length: Math.min(rows, SAMPLE) }, (_, row) => cellText(cells, row));
     sink!.sample = opening.filter((text) => hashValue(text) !== 0);
-    if (only || use.input) return false;
+    if (only || use.input || changed?.includes(name)) return false;
     const holds = classify(name, sink!.sample);
     return holds !== "times" && holds !== "uuids" && opening.some((text) => text !== opening[0]);
   }

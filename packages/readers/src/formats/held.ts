@@ -18,6 +18,7 @@ export function openHeld({ name, length, columns }: HeldTable): RowSource {
   return {
     name,
     columns: names,
+    stores: "columns",
     explain: () => NO_COLUMNS,
     async *batches(wanted, { others } = {}) {
       const hashed = names.filter((column) => others?.wants(column, "rows"));

@@ -7,9 +7,10 @@ import { outcomeCollector } from "../columns/outcomes.js";
 import { take } from "../columns/take.js";
 import { TextCollector } from "../columns/text.js";
 import type { RowSource } from "../formats/source.js";
-import type { ReadOptions } from "../options.js";
+import type { ReadOptions, RowOptions } from "../options.js";
 import { measureCollector } from "./measures.js";
-import type { Plan } from "./plan.js";
+import { listChangedColumns } from "./opening-rows.js";
+import { type Plan, spareColumns } from "./plan.js";
 import { findUses, type HashedFile, listRead } from "./unread.js";
 
 interface RoleColumns {
@@ -68,7 +69,7 @@ function mapValues<From, To>(map: Map<string, From>, make: (value: From, key: st
 }
 
 /** Reads the planned columns in one pass. The parts of an id come apart from the frame. */
-export async function readFrame(plan: Plan, options: ReadOptions): Promise<{ frame: Frame; idParts: IdColumn[] }> {
+export async function readFrame(plan: Plan, options: RowOptions): Promise<{ frame: Frame; idParts: IdColumn[] }> {
   const { group, witness, guess } = plan;
   const requests: Request[] = [];
   const ask = (request: Request): number => requests.push(request) - 1;
@@ -82,7 +83,9 @@ export async function readFrame(plan: Plan, options: ReadOptions): Promise<{ fra
   );
   const cells = mapValues(plan.cells, ask);
   const read = listRead(plan);
-  const hasher = createHasher(findUses(read, options));
+  const other = spareColumns(plan).length > 0 && options.otherSide;
+  const changed = other ? await listChangedColumns(plan.source, other).catch(() => []) : [];
+  const hasher = createHasher(findUses(read, options), { changed });
   const { length, columns } = await collect(plan.source, requests, options.onProgress, hasher);
   const frame: Frame = {
     name: plan.source.name,

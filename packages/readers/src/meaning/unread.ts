@@ -118,7 +118,8 @@ async function completeHashes(
   const known = [...file.unread].filter(([name]) => !isRead(name));
   const pending = [...file.left, ...file.planned, ...(withJoint ? file.inJoint : [])].filter((name) => !read.has(name));
   if (pending.length === 0) return new Map(known);
-  const hasher = createHasher(findUses(read, options), [...pending, ...pending.map((name) => name.split(".")[0]!)]);
+  const only = [...pending, ...pending.map((name) => name.split(".")[0]!)];
+  const hasher = createHasher(findUses(read, options), { only });
   await collect(await open(), [], undefined, hasher);
   return new Map([...known, ...hasher.finish().unread]);
 }

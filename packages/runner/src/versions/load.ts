@@ -132,13 +132,14 @@ export async function loadBoth(
   headSource: Source,
   rules: Rules,
 ): Promise<{ base: Version; head: Version } | Unusable> {
-  const source = await underRules(headSource, rules);
+  const source = await underRules({ ...headSource, otherSide: baseSource.predictions }, rules);
+  const earlier = { ...baseSource, otherSide: source.predictions };
   // A function cannot pass to another thread.
   const sent = { ...source, findFile: undefined };
   const ahead = await readAhead({ source: sent, readsUnread: rules.options.explore === true }, rules.workspace);
   let fault: Unusable["fault"] = holdsBothSides(source.settings) ? "head" : "base";
   try {
-    const base = await load(fault === "head" ? throughBaseColumns(baseSource, source) : baseSource, rules);
+    const base = await load(fault === "head" ? throughBaseColumns(earlier, source) : earlier, rules);
     fault = "head";
     return { base, head: await read(source, base.rules, base, ahead) };
   } catch (error) {
