@@ -120,6 +120,17 @@ describe("in COCO's files", () => {
   });
 });
 
+test("a true polygon that YOLO redraws within its box is named", async () => {
+  const { propose } = project({
+    "predgate.yml": stringify({ task: "detection", predictions: "found", truth: "labels" }),
+    "found/a.txt": "0 0.5 0.5 0.2 0.2 0.9\n",
+    "labels/a.txt": "0 0.4 0.4 0.6 0.4 0.6 0.6\n",
+  });
+  const [{ unchanged, findings }] = (await propose({ "labels/a.txt": "0 0.4 0.4 0.4 0.6 0.6 0.6\n" })).evaluations;
+  const { columns } = findings.find(({ code }) => code === "unread-change").data;
+  expect([unchanged, columns]).toEqual([false, [{ column: "label.polygon", change: "changed", rows: 1 }]]);
+});
+
 describe("predictions in another form than the truth", () => {
   const call = (town) => ({ name: "weather", input: { town } });
   const inMessage = (town) => ({ type: "message", content: [{ type: "tool_use", ...call(town) }] });

@@ -10,7 +10,8 @@ import { errorAt } from "../place.js";
 import type { RoleTable } from "./role-rows.js";
 import { openTaskTable } from "./task-table.js";
 
-const stemOf = (key: string): string => key.replace(/^.*[\\/]|\.[a-z]\w*$/gi, "");
+/** An id without its folder, its extension, its case, or the `.0` of a whole number. */
+const stemOf = (key: string): string => key.replace(/^.*[\\/]|\.[a-z]\w*$|(?<=^\d+)\.0+$/gi, "").toLowerCase();
 
 /** Finds each id's line. A table may name files where the ids are their stems, or the reverse. */
 function indexLines(lines: Cell[][], key: number, file: string): (id: string) => Cell[] | undefined {
@@ -79,7 +80,9 @@ export async function joinMetadata(
   let key: string | undefined;
   if (ids) {
     const [first = ""] = table.columns;
-    key = table.find([options.idColumn ?? "id"]) ?? (looksLikeId(first) ? first : table.find(["file_name"])) ?? first;
+    const holdsIds = (name: string, at: number): boolean =>
+      looksLikeId(name) && lines.some((line) => stemOf(asText(line[at])) === stemOf(ids[0]!));
+    key = table.find([options.idColumn ?? "id"]) ?? table.columns.find(holdsIds) ?? table.find(["file_name"]) ?? first;
     const findLine = indexLines(lines, table.columns.indexOf(key), file);
     found = ids.map((id, row) => {
       const line = findLine(asText(held.columns.get(key!)?.[row] ?? id));
