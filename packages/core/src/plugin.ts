@@ -36,7 +36,7 @@ export interface ClassCounts {
   beta: number;
 }
 
-/** A function of the per-class counts alone. The host bootstraps it. */
+/** A smooth function of the per-class counts alone. Its slopes give the change an interval. */
 export interface OfCounts {
   fromCounts(counts: ClassCounts): Measured;
   /** The value for one class, which allows gates with `class`. */

@@ -6,7 +6,7 @@ import { columnsOf, findingOf, flipping, gateOf, pick, range, side, sidesOf, squ
 const run = (cells, options) => compare(...sidesOf(cells), options);
 const width = ({ interval }) => interval[1] - interval[0];
 
-test("the bootstrap agrees with SciPy's, whatever the order of the rows", async () => {
+test("the interval of F1 agrees with SciPy's bootstrap, whatever the order of the rows", async () => {
   const { cells, f1Interval } = answers.bootstrap;
   const { metrics } = await run(cells);
   for (const end of [0, 1])

@@ -1,6 +1,5 @@
 // Which metric the listed rows follow, and what each row did to it.
 import type { Spot } from "../gates/expand.js";
-import { MOST_CLASSES } from "../measure/from-totals.js";
 import { type Gauge, numberOf, type Target } from "../measure/gauge.js";
 import { drawsIn, type Scope } from "../measure/scope.js";
 import type { Gate } from "../result.js";
@@ -56,9 +55,9 @@ function measureHarm(scope: Scope, gauge: Gauge, label?: number): AtPosition {
   const least = gauge.countsClasses && gauge.better === "higher" && !numberOf(is) ? 0 : -Infinity;
   const grownAt = growthOf(before, after);
   const growth: AtPosition = (position) => Math.max(least, grownAt(position));
-  const hasSlowEffects = task.hasSingleLabels && label === undefined && task.classes!.labels.length > MOST_CLASSES;
-  if (gauge.rowLoss || !gauge.addsUp || hasSlowEffects || !Number.isFinite(was) || !Number.isFinite(is)) return growth;
-  const { positions, effect } = gauge.effects({ ...drawsIn(scope)[0]!, base, head }, label);
+  if (gauge.rowLoss || !gauge.addsUp || !Number.isFinite(was) || !Number.isFinite(is)) return growth;
+  const { positions, effect, isSlow } = gauge.effects({ ...drawsIn(scope)[0]!, base, head }, label);
+  if (isSlow) return growth;
   const sign = gauge.better === "lower" ? 1 : -1;
   const harms = new Float64Array(head.length);
   for (let index = 0; index < (positions ?? harms).length; index++) {

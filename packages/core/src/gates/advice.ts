@@ -1,5 +1,5 @@
 import type { Finding } from "../finding.js";
-import { findIntervals, isResampled, unitName } from "../noise/intervals.js";
+import { findIntervals, unitName } from "../noise/intervals.js";
 import { TAIL } from "../noise/quantiles.js";
 import { countUnits, FEW_UNITS } from "../noise/units.js";
 import { dropSign } from "../noise/weigh.js";
@@ -21,7 +21,7 @@ function couldBeNoise({ gate, spot, decision: { outcome, change, limit }, weighN
   // A whole metric's interval is already known, and most often settles it without another pass over the rows.
   const [interval] = gate.name === gate.metric ? findIntervals(spot.scope, [spot.target]) : [];
   if (Array.isArray(interval) && interval.every((end) => dropSign(spot.target) * end > limit!)) return false;
-  if (Array.isArray(interval) && isResampled(spot.scope, spot.target)) return true;
+
   return isWithinNoise(spot, change, limit!, weighNoise());
 }
 

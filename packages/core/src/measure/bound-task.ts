@@ -42,6 +42,8 @@ export interface BoundTask {
   countsFlips: boolean;
   /** Whether each row has one label, which is simply right or wrong. */
   hasSingleLabels?: boolean;
+  /** Fewer rows, in which the metrics that count classes have the same values and noise. */
+  pool?(compared: Measurable): Measurable;
   /** The positions that can be judged, where some cannot. */
   judgeable?(rows: Rows): Int32Array | null;
   /** Gives the loss at each position: more for a worse row. A task may have another one for some metric. */

@@ -4,12 +4,9 @@ import { once, remember } from "../rows/memo.js";
 import { allPositions, type Rows, rowsWhere } from "../rows/rows.js";
 import { addByRow, CASES, indexByClass, listPositions } from "./by-class.js";
 import { type Draw, type Gauge, largestWeighted, NO_ROWS, type Pulls, signedSides } from "./gauge.js";
-import { type ClassSlopes, knownSlopes, linearise, type TotalsFormula } from "./slopes.js";
+import { linearise, type TotalsFormula } from "./slopes.js";
 import { FALSE_ALARM, HIT, KINDS, MISS, slotFor } from "./slots.js";
 import { addUp, type Book, type Ledger, totalsFor } from "./totals.js";
-
-/** Numerical slopes take one evaluation for each total, which is quadratic in the classes. */
-export const MOST_CLASSES = 3000;
 
 /** Two terms that cancel leave about this share of their size, since their slopes are numerical. */
 const RESIDUE = 1e-5;
@@ -23,9 +20,15 @@ function pullsInClass(formula: TotalsFormula, draw: Draw, label: number): Pulls 
   return addByRow(sharedWork(formula.ledger, draw).allByClass()(label), slopes);
 }
 
-function addPulls(formula: TotalsFormula, rows: Rows, sign: number, pulls: Float64Array, label?: number): void {
-  const { ledger } = formula;
-  const { ofRow, ofSlot, atRow } = linearise(formula, totalsFor(ledger, rows), label);
+type Linear = ReturnType<typeof linearise>;
+
+function addPulls(
+  ledger: Ledger,
+  { ofRow, ofSlot, atRow }: Linear,
+  rows: Rows,
+  sign: number,
+  pulls: Float64Array,
+): void {
   // The quicker way needs every class's slopes, which costs more than it saves on a slice of few rows.
   if (!ledger.addPulls || rows.length < ledger.classes) {
     for (let row = 0; row < pulls.length; row++) pulls[row]! += sign * atRow(rows, row).pull;
@@ -59,7 +62,8 @@ function midpointBetween(ledger: Ledger, base: Rows, head: Rows, weights: Float6
       [base, head],
       (weights ?? new Float64Array(base.length).fill(1)).map((w) => w / 2),
     );
-  const mean = (key: keyof ClassSlopes): Float64Array => a[key].map((total, place) => (total + b[key][place]!) / 2);
+  const mean = (key: "support" | "predicted" | "correct"): Float64Array =>
+    a[key].map((total, place) => (total + b[key][place]!) / 2);
   const sums = Object.fromEntries(ledger.sums.map((name) => [name, (a.sums[name]! + b.sums[name]!) / 2]));
   return { ...a, sums, support: mean("support"), predicted: mean("predicted"), correct: mean("correct") };
 }
@@ -77,16 +81,17 @@ export function fromTotals(formula: TotalsFormula): Measuring {
 
     effects(pair, label) {
       const work = sharedWork(ledger, pair);
-      const pullAt = once(() => linearise(formula, work.midpoint(), label).atRow);
+      const linear = once(() => linearise(formula, work.midpoint(), label));
       const effect = (position: number): number => {
-        const { pull: before, size } = pullAt()(pair.base, position);
-        const change = pullAt()(pair.head, position).pull - before;
+        const { pull: before, size } = linear().atRow(pair.base, position);
+        const change = linear().atRow(pair.head, position).pull - before;
         return Math.abs(change) <= RESIDUE * size && ledger.classes > 0 ? 0 : change;
       };
       // Among very few classes, one class's specificity moves with a row that names only another and an unknown label.
       const anyRow = label === undefined || (seesOtherClasses && ledger.classes < 10);
       const positions = anyRow ? work.changed() : listPositions(work.changedByClass()(label));
-      return { positions, effect, changed: (position) => effect(position) !== 0 };
+      const isSlow = label === undefined && positions.length > 0 && linear().isSlow;
+      return { positions, effect, isSlow, changed: (position) => effect(position) !== 0 };
     },
 
     largestEffect({ base }) {
@@ -97,10 +102,10 @@ export function fromTotals(formula: TotalsFormula): Measuring {
     pulls(draw, label) {
       if (label !== undefined && !seesOtherClasses) return pullsInClass(formula, draw, label);
       const sides = signedSides(draw);
-      const books = sides.map(([rows]) => totalsFor(ledger, rows));
-      if (books[0]!.support.length > MOST_CLASSES && !books.every((book) => knownSlopes(formula, book))) return null;
+      const linear = sides.map(([rows]) => linearise(formula, totalsFor(ledger, rows), label));
+      if (linear.some(({ isSlow }) => isSlow)) return null;
       const values = new Float64Array(sides[0]![0].length);
-      for (const [rows, sign] of sides) addPulls(formula, rows, sign, values, label);
+      for (const [side, [rows, sign]] of sides.entries()) addPulls(ledger, linear[side]!, rows, sign, values);
       return { positions: null, values };
     },
   };

@@ -47,13 +47,6 @@ export interface Target {
 
 export type Interval = [low: number, high: number];
 
-interface Resampling {
-  /** These rows' share of the work. */
-  share: number;
-  /** Whether to use draws that one more broken row cannot reshuffle. A verdict needs those. */
-  isKeyed?: boolean;
-}
-
 /** A metric as the host uses it, whichever task or plugin it comes from. */
 export interface Gauge extends MetricInfo {
   /** Whether a move in either direction is worse. `better` is then the direction against which it moved. */
@@ -84,8 +77,6 @@ export interface Gauge extends MetricInfo {
   reweigh?(rows: Rows, label?: number): (weights: Float64Array) => Measured;
   /** For a metric of the rows themselves: the positions whose truth the value rests on. `null` means all. */
   holders?(rows: Rows, label?: number): Int32Array | null;
-  /** A task's own intervals for rows with no groups. Gauges that share this function are resampled together. */
-  resample?(base: Rows, head: Rows, paired: boolean, targets: Target[], how: Resampling): (Interval | string)[];
 }
 
 export const NO_ROWS = { undefined: "no row has any weight" };

@@ -1,22 +1,23 @@
 import type { Measured } from "../plugin.js";
 import { mix } from "../rows/hash.js";
 import type { Rows } from "../rows/rows.js";
-import type { Totals } from "../task.js";
 import { numberOf } from "./gauge.js";
-import { type AddToSlot, FALSE_ALARM, HIT, indexIn, kindIn, MISS, SUM, slotFor } from "./slots.js";
+import { type AddToSlot, FALSE_ALARM, HIT, indexIn, KINDS, kindIn, MISS, SUM, slotFor } from "./slots.js";
 import type { Book, Ledger } from "./totals.js";
 
-/** The derivative of a metric in each class's three totals. It spares the host a numerical one over many classes. */
-export type ClassSlopes = Pick<Totals, "support" | "predicted" | "correct">;
+/** The derivatives of a metric in the three totals at one place. They spare the host numerical ones over many classes. */
+export type ClassSlopes = (place: number) => [support: number, predicted: number, correct: number];
 
 export interface TotalsFormula {
   ledger: Ledger;
   evaluate(book: Book, label?: number): Measured;
-  slopes?(book: Book): ClassSlopes;
+  slopes?(book: Book): ClassSlopes | undefined;
   /** Whether a class's value also depends on rows that never name that class. */
   seesOtherClasses?: boolean;
 }
 
+/** Numerical slopes take one evaluation for each total, which is quadratic in the classes. */
+const MOST_CLASSES = 3000;
 /** The steps of a numerical slope, as shares of the total. A rare class barely moves an average, so its step is longer. */
 const [SUM_STEP, CLASS_STEP] = [1e-5, 1e-3];
 
@@ -42,7 +43,7 @@ function slopeIn<Key extends PropertyKey>(
  * The slopes in the classes' totals, where they are known without a numerical one for each class. A metric that stays
  * as it is when every total moves by a share of its own, such as a mean of rows, has none.
  */
-export function knownSlopes({ evaluate, slopes }: TotalsFormula, book: Book): ClassSlopes | undefined {
+function knownSlopes({ evaluate, slopes }: TotalsFormula, book: Book): ClassSlopes | undefined {
   if (slopes) return slopes(book);
   const shake = (totals: Float64Array, seed: number): Float64Array =>
     totals.map((total, place) => total * (1 + mix(seed, place) / 2 ** 33));
@@ -52,9 +53,7 @@ export function knownSlopes({ evaluate, slopes }: TotalsFormula, book: Book): Cl
     correct: shake(book.correct, 3),
   };
   const value = numberOf(evaluate(book));
-  if (value === null || value !== evaluate({ ...book, ...shaken })) return undefined;
-  const zeros = new Float64Array(book.support.length);
-  return { support: zeros, predicted: zeros, correct: zeros };
+  return value !== null && value === evaluate({ ...book, ...shaken }) ? () => [0, 0, 0] : undefined;
 }
 
 /** A pull, and the summed size of the terms in it. Against that size, a pull can be told from rounding. */
@@ -63,10 +62,7 @@ interface Pull {
   size: number;
 }
 
-const addTerms = (...terms: number[]): Pull => ({
-  pull: terms.reduce((sum, term) => sum + term, 0),
-  size: terms.reduce((sum, term) => sum + Math.abs(term), 0),
-});
+const addTerms = (a = 0, b = 0, c = 0): Pull => ({ pull: a + b + c, size: Math.abs(a) + Math.abs(b) + Math.abs(c) });
 
 /** A metric, overall or for the class `label`, as a linear function of what each row adds to the totals. */
 export function linearise(formula: TotalsFormula, book: Book, label?: number) {
@@ -75,14 +71,16 @@ export function linearise(formula: TotalsFormula, book: Book, label?: number) {
   const exact = label === undefined ? knownSlopes(formula, book) : undefined;
   const ofRow = slopeIn(book, "rows", SUM_STEP, value);
   const none = addTerms();
-  const known: Pull[] = [];
+  // An array that is filled out of order is slow unless it has its length from the start.
+  const known = new Array<Pull>(label === undefined && !book.labels ? KINDS * ledger.classes : 0);
 
   /** A class's slopes are worked out when a row first names it, since a few rows often settle the matter. */
   function findSlopes(index: number): void {
     const place = book.place(index);
-    const [support, predicted, correct] = (["support", "predicted", "correct"] as const).map((key) =>
-      book[key][place] ? (exact?.[key][place] ?? slopeIn(book[key], place, CLASS_STEP, value)) : 0,
-    ) as [number, number, number];
+    const slopes = exact?.(place);
+    const slopeOf = (totals: Float64Array, at: number): number =>
+      totals[place] ? (slopes?.[at] ?? slopeIn(totals, place, CLASS_STEP, value)) : 0;
+    const [support, predicted, correct] = [book.support, book.predicted, book.correct].map(slopeOf);
     known[slotFor(HIT, index)] = addTerms(support, predicted, correct);
     known[slotFor(MISS, index)] = addTerms(support);
     known[slotFor(FALSE_ALARM, index)] = addTerms(predicted);
@@ -111,5 +109,5 @@ export function linearise(formula: TotalsFormula, book: Book, label?: number) {
     ledger.visit(rows, position, add);
     return found;
   }
-  return { ofRow, ofSlot, atRow };
+  return { ofRow, ofSlot, atRow, isSlow: !exact && book.support.length > MOST_CLASSES };
 }

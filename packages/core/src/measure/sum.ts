@@ -17,7 +17,7 @@ export function weightedMean(values: ArrayLike<number>, weights: ArrayLike<numbe
   return stableSum(values, weights) / (weights === null ? values.length : stableSum(weights));
 }
 
-/** Σ xᵢ with no compensation, for the totals of classes, which are few and are summed in every resample. */
+/** Σ xᵢ with no compensation, for the totals of classes, which are few and are summed often. */
 export function total(values: Float64Array): number {
   let sum = 0;
   for (let i = 0; i < values.length; i++) sum += values[i]!;

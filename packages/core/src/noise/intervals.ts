@@ -1,5 +1,5 @@
-import type { Gauge, Interval, Pair, Target } from "../measure/gauge.js";
-import { drawsIn, measureChange, type Scope } from "../measure/scope.js";
+import type { Interval, Pair, Target } from "../measure/gauge.js";
+import { drawsIn, makeScope, measureChange, type Scope } from "../measure/scope.js";
 import { weightedMean } from "../measure/sum.js";
 import { plainTotals } from "../measure/totals.js";
 import type { Change } from "../result.js";
@@ -49,20 +49,25 @@ export function findEvidence(scope: Scope, target: Target): Evidence {
   return few ? { from: "few units", ...few } : { from: "many units" };
 }
 
-/** Whether the task's own resampling gives the interval. It knows nothing of groups. */
-export const isResampled = ({ head }: Scope, { gauge }: Target): boolean =>
-  gauge.resample !== undefined && !head[0]!.groups;
+/** The task's pooled rows, where they serve this metric. They know nothing of groups. */
+export function poolRows(scope: Scope, { gauge }: Target): Scope {
+  const { task, head, memo, share } = scope;
+  if (!task.pool || !gauge.countsClasses || head[0]!.groups) return scope;
+  return remember(memo, poolRows, () => makeScope(task, task.pool!(scope), share));
+}
 
-/**
- * A linearised average sees no spread inside a class of one or two rows. Each changed row's own effect does show it, so
- * with rare classes the wider of the two intervals counts.
- */
-function widenForRareClasses(scope: Scope, { gauge, label }: Target, [low, high]: Interval): Interval {
-  const { classes } = scope.task;
-  if (!classes || !scope.paired || label !== undefined || !gauge.countsClasses) return [low, high];
+/** Whether it is an average over classes of which some have few rows. Linearised, it sees no spread inside those. */
+export function hasRareClasses({ task: { classes }, base, head }: Scope, { gauge, label }: Target): boolean {
+  if (!classes || label !== undefined || !gauge.countsClasses) return false;
+  const isRare = (rows: number): boolean => rows > 0 && rows < FEW_UNITS;
+  return [base![0]!, head[0]!].some((rows) => plainTotals(classes.ledger, rows).support.some(isRare));
+}
+
+/** Each changed row's own effect does show the spread inside a rare class, so the wider of the two intervals counts. */
+function widenForRareClasses(scope: Scope, target: Target, [low, high]: Interval): Interval {
+  if (!scope.paired || !hasRareClasses(scope, target)) return [low, high];
   const pair = drawsIn(scope)[0] as Pair;
-  if (!plainTotals(classes.ledger, pair.base).support.some((rows) => rows > 0 && rows < FEW_UNITS)) return [low, high];
-  const { positions, effect } = gauge.effects(pair);
+  const { positions, effect } = target.gauge.effects(pair);
   const units = countUnits(pair.base);
   const margin =
     studentQuantile(TAIL, units - 1) * moments(byUnit(pair.base, positions, effect), Infinity, units).error;
@@ -70,8 +75,7 @@ function widenForRareClasses(scope: Scope, { gauge, label }: Target, [low, high]
   return [low - extra, high + extra];
 }
 
-/** `null` for a target that is left to its task's own resampling. */
-function intervalAlone(scope: Scope, target: Target): Interval | string | null {
+function findInterval(scope: Scope, target: Target): Interval | string {
   const evidence = findEvidence(scope, target);
   if (evidence.from === "nothing") return evidence.why;
   if (evidence.from === "few units") {
@@ -83,8 +87,11 @@ function intervalAlone(scope: Scope, target: Target): Interval | string | null {
     const margin = studentQuantile(TAIL, evidence.degrees) * evidence.error;
     return [delta - margin, delta + margin];
   }
-  if (isResampled(scope, target)) return null;
-  const interval = linearisedInterval(drawsIn(scope), target, delta) ?? reweightedInterval(scope, target);
+
+  const pooled = poolRows(scope, target);
+  // Unpaired sides have no changed rows to widen it by, and only pooled rows are cheap to reweight for every metric.
+  if (!scope.paired && pooled !== scope && hasRareClasses(scope, target)) return reweightedInterval(pooled, target);
+  const interval = linearisedInterval(drawsIn(pooled), target, delta) ?? reweightedInterval(pooled, target);
   return typeof interval === "string" ? interval : widenForRareClasses(scope, target, interval);
 }
 
@@ -95,17 +102,7 @@ export function findIntervals(scope: Scope, targets: Target[]): (Interval | stri
   const needsPercentiles = (target: Target): boolean =>
     target.gauge.percentiles === true && findEvidence(scope, target).from === "many units";
   resampleTogether(scope, targets.filter(needsPercentiles));
-  const batches: Map<Gauge["resample"], Target[]> = new Map();
-  for (const target of targets.filter((wanted) => !known(wanted).has(wanted.label))) {
-    const interval = intervalAlone(scope, target);
-    if (interval) known(target).set(target.label, interval);
-    else remember(batches, target.gauge.resample, (): Target[] => []).push(target);
-  }
-  for (const [resample, batch] of batches) {
-    const intervals = resample!(scope.base![0]!, scope.head[0]!, scope.paired, batch, scope);
-    for (const [index, target] of batch.entries()) known(target).set(target.label, intervals[index]!);
-  }
-  return targets.map((target) => known(target).get(target.label)!);
+  return targets.map((target) => remember(known(target), target.label, () => findInterval(scope, target)));
 }
 
 /** Each target's change, with its interval or the reason that it has none. */

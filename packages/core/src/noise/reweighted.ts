@@ -4,7 +4,7 @@ import { remember } from "../rows/memo.js";
 import { type Rows, takeRows } from "../rows/rows.js";
 import { formatCount } from "../wording.js";
 import { studentQuantile, TAIL } from "./quantiles.js";
-import { serialDraws } from "./random.js";
+import { poissonDraws } from "./random.js";
 import { countUnits, FEW_UNITS, numberGroups } from "./units.js";
 
 /** Rows times resamples, for all the rows of an evaluation. A slice has its share of it. */
@@ -13,28 +13,6 @@ const [FEWEST_RESAMPLES, MOST_RESAMPLES] = [50, 1000];
 /** With fewer resamples their percentiles are too rough, and their standard deviation is used. */
 const ENOUGH_FOR_PERCENTILES = 400;
 const MOST_ROWS = 1_000_000;
-
-/** The value that has `below` others under it, where NaN is highest. Only the lowest tenth or so is sorted. */
-function lowest(values: Float64Array, below: number): number {
-  const cut = values.slice(0, 100).sort()[12]!;
-  const low = new Float64Array(values.length);
-  let count = 0;
-  for (let i = 0; i < values.length; i++) if (values[i]! <= cut) low[count++] = values[i]!;
-  return (count > below ? low.subarray(0, count) : values.slice()).sort()[below]!;
-}
-
-/** The middle 95% of the resampled changes, or why there is none. NaN is a resample in which the metric is undefined. */
-export function percentileInterval(deltas: Float64Array): Interval | string {
-  const negated = new Float64Array(deltas.length);
-  let defined = 0;
-  for (let i = 0; i < deltas.length; i++) {
-    defined += +!Number.isNaN(deltas[i]);
-    negated[i] = -deltas[i]!;
-  }
-  if (defined < 0.95 * deltas.length) return "it is undefined in too many resamples";
-  const beyond = Math.max(0, Math.floor(TAIL * (defined + 1)) - 1);
-  return [lowest(deltas, beyond), 0 - lowest(negated, beyond)];
-}
 
 /** Each call gives the rows' weights in a new resample. */
 function weightDrawer(rows: Rows, poisson: (rows: number) => number): () => Float64Array {
@@ -63,9 +41,9 @@ export function resampleTogether(scope: Scope, wanted: Target[], resamples = ENO
   const targets = wanted.filter((target) => !knownChanges(scope, target).has(target.label));
   if (targets.length === 0 || longestIn(scope) > MOST_ROWS) return;
   const changes = targets.map(() => new Float64Array(resamples));
-  const series = serialDraws();
+  const poisson = poissonDraws();
   for (const draw of drawsIn(scope)) {
-    const drawWeights = weightDrawer((draw.base ?? draw.head)!, (rows) => series.poisson(rows, 0));
+    const drawWeights = weightDrawer((draw.base ?? draw.head)!, poisson);
     const sides = signedSides(draw).flatMap(([rows, sign]) =>
       targets.map(({ gauge, label }, index) => ({ measure: gauge.reweigh!(rows, label), sign, sums: changes[index]! })),
     );
@@ -92,9 +70,8 @@ export function reweightedInterval(scope: Scope, target: Target): Interval | str
   if (longestIn(scope) > MOST_ROWS) return `this metric has none past ${formatCount(MOST_ROWS)} rows`;
   const delta = measureChange(scope, target).delta!;
   const deltas = resampledChanges(scope, target);
-  const interval = percentileInterval(deltas);
-  if (typeof interval === "string") return interval;
-  const defined = deltas.filter((each) => !Number.isNaN(each));
+  const defined = deltas.filter((each) => !Number.isNaN(each)).sort();
+  if (defined.length < 0.95 * deltas.length) return "it is undefined in too many resamples";
   if (defined.every((each) => Math.abs(each - defined[0]!) <= 1e-12 * Math.abs(each)) && !gauge.percentiles)
     return "giving the rows other weights never moves it";
 
@@ -108,7 +85,8 @@ export function reweightedInterval(scope: Scope, target: Target): Interval | str
   const bessel = Math.sqrt(units / (units - 1));
   if (deltas.length >= ENOUGH_FOR_PERCENTILES) {
     const widening = (bessel * studentQuantile(TAIL, units - 1)) / studentQuantile(TAIL, Infinity);
-    return interval.map((end) => delta + widening * (end - delta)) as Interval;
+    const beyond = Math.floor(TAIL * (defined.length + 1)) - 1;
+    return [defined[beyond]!, defined.at(-1 - beyond)!].map((end) => delta + widening * (end - delta)) as Interval;
   }
   const deviation = Math.sqrt(defined.reduce((sum, each) => sum + (each - delta) ** 2, 0) / defined.length);
   const margin = bessel * studentQuantile(TAIL, Math.min(units - 1, defined.length)) * deviation;

@@ -2,7 +2,7 @@ import type { Draw, Pair, Target } from "../measure/gauge.js";
 import { drawsIn, measureChange, type Scope } from "../measure/scope.js";
 import type { Rows } from "../rows/rows.js";
 import { certainHarm, chanceOfHarm, excusableHarm, moments, OUTLIER } from "./excuse.js";
-import { findEvidence, isResampled } from "./intervals.js";
+import { findEvidence, hasRareClasses, poolRows } from "./intervals.js";
 import { studentQuantile, TAIL } from "./quantiles.js";
 import { reweightedInterval } from "./reweighted.js";
 import { type Amounts, byUnit, countUnits, FEW_UNITS } from "./units.js";
@@ -27,8 +27,9 @@ function findHarms(scope: Scope, target: Target, positions?: number[]): Amounts 
     if (effects.isSlow && !(positions && positions.length < FEW_UNITS)) return null;
     return byUnit(pair.base, positions ?? effects.positions, (row) => sign * effects.effect(row));
   }
+  if (hasRareClasses(scope, target)) return null;
   const each = draws.map((draw) => {
-    const pulls = isResampled(scope, target) ? null : gauge.pulls?.(draw, label);
+    const pulls = gauge.pulls?.(draw, label);
     return pulls && byUnit((draw.base ?? draw.head)!, pulls.positions, (_, index) => sign * pulls.values[index]!);
   });
   if (!each.every((harms) => !!harms)) return null;
@@ -45,10 +46,7 @@ function outlierSize(scope: Scope, { gauge, label }: Target): number {
 
 /** The margin of a resampled interval, widened as a normal one would be. */
 function marginOfInterval(scope: Scope, target: Target, tail: number): Allowance {
-  const how = { share: scope.share, isKeyed: true };
-  const interval = isResampled(scope, target)
-    ? target.gauge.resample!(scope.base![0]!, scope.head[0]!, scope.paired, [target], how)[0]!
-    : reweightedInterval(scope, target);
+  const interval = reweightedInterval(poolRows(scope, target), target);
   if (typeof interval === "string") return { method: "none", why: interval };
   const { base, delta } = measureChange(scope, target);
   const near = target.gauge.better === "higher" ? interval[1] - delta! : delta! - interval[0];
@@ -68,7 +66,7 @@ export function allowForNoise(scope: Scope, target: Target, tests: number): Allo
   }
 
   const few = evidence.from === "few units" ? evidence : null;
-  const harms = !few && tests === 1 && isResampled(scope, target) ? null : findHarms(scope, target, few?.positions);
+  const harms = findHarms(scope, target, few?.positions);
   if (!harms) return marginOfInterval(scope, target, tail);
   if (!harms.amounts.every(Number.isFinite)) return { method: "none", why: "its spread over the rows is not finite" };
   const each = drawsIn(scope).map((draw) => countUnits((draw.base ?? draw.head)!));

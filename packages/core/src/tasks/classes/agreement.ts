@@ -1,4 +1,4 @@
-import { NO_ROWS } from "../../measure/gauge.js";
+import type { ClassSlopes } from "../../measure/slopes.js";
 import { total } from "../../measure/sum.js";
 import type { ClassCounts, Measured } from "../../plugin.js";
 
@@ -16,11 +16,6 @@ function beyondChance({ support, predicted, correct }: ClassCounts): number {
   return total(correct) * total(support) - chance;
 }
 
-export function shareRight({ support, correct }: ClassCounts): Measured {
-  const rows = total(support);
-  return rows > 0 ? total(correct) / rows : NO_ROWS;
-}
-
 /** (c·s − Σ pₖtₖ) / √((s² − Σ pₖ²)(s² − Σ tₖ²)), for c right rows of s, with tₖ true and pₖ predicted rows in class k. */
 export function matthewsCorrelation(counts: ClassCounts): Measured {
   const truthSpread = apart(counts.support, counts.support);
@@ -36,6 +31,23 @@ export function cohensKappa(counts: ClassCounts): Measured {
   if (room <= 0) return { undefined: "the truth and the predictions hold one class only" };
   return Math.min(1, beyondChance(counts) / room);
 }
+
+/** The slopes of `beyondChance` over Cohen's denominator, or over Matthews's. */
+export const agreementSlopes =
+  (over: "cohen" | "matthews") =>
+  (counts: ClassCounts): ClassSlopes => {
+    const { support, predicted, correct } = counts;
+    const [rows, right, beyond] = [total(support), total(correct), beyondChance(counts)];
+    const [ofTruth, ofPredicted] = [apart(support, support), apart(predicted, predicted)];
+    const room = over === "cohen" ? apart(support, predicted) : Math.sqrt(ofTruth * ofPredicted);
+    return (label) => {
+      const [s, p] = [support[label]!, predicted[label]!];
+      // How the denominator's logarithm moves with the class's support, and with its predictions.
+      const [bySupport, byPredicted] =
+        over === "cohen" ? [(rows - p) / room, (rows - s) / room] : [(rows - s) / ofTruth, (rows - p) / ofPredicted];
+      return [(right - p - beyond * bySupport) / room, (-s - beyond * byPredicted) / room, rows / room];
+    };
+  };
 
 const NO_NEGATIVES = { undefined: "no row belongs to another class" };
 
@@ -72,4 +84,14 @@ export function meanSpecificity(counts: ClassCounts): Measured {
   }
   if (classes < 2) return NO_NEGATIVES;
   return (classes === 2 ? recalls : specificities) / classes;
+}
+
+/** For the mean over three true classes or more. Each true row of a class is a negative of all the others. */
+export function specificitySlopes({ support, predicted, correct, positive }: ClassCounts): ClassSlopes | undefined {
+  const [rows, classes] = [total(support), support.filter((own) => own > 0).length];
+  if (positive !== null || classes < 3) return undefined;
+  const perAlarm = support.map((own) => +(own > 0) / (rows - own) / classes);
+  const perNegative = support.map((own, k) => ((predicted[k]! - correct[k]!) * perAlarm[k]!) / (rows - own));
+  const ofAll = total(perNegative);
+  return (label) => [ofAll - perNegative[label]!, -perAlarm[label]!, perAlarm[label]!];
 }

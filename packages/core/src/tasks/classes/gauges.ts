@@ -1,13 +1,10 @@
 import { fromTotals } from "../../measure/from-totals.js";
-import type { Gauge, Target } from "../../measure/gauge.js";
+import type { Gauge } from "../../measure/gauge.js";
 import type { Book, Ledger } from "../../measure/totals.js";
 import { describeMetric } from "../../metric.js";
-import { keyedDraws, serialDraws } from "../../noise/random.js";
 import type { ClassCounts, Measured, OfCounts } from "../../plugin.js";
 import type { Rows } from "../../rows/rows.js";
 import { type OwnedMetric, sampleGauge } from "../samples/gauges.js";
-import { bootstrap } from "./bootstrap.js";
-import { gatherCells } from "./cells.js";
 import { CORE_METRICS } from "./metrics.js";
 import { fileSample, sample } from "./rows.js";
 import type { Vocabulary } from "./vocabulary.js";
@@ -51,40 +48,35 @@ export function classGauges(
   truncating: Set<string>,
 ): Gauge[] {
   const { positive, average, beta } = vocabulary;
-  const evaluators = new Map<Gauge, Evaluate>();
-  const resample: Gauge["resample"] = (base, head, paired, targets: Target[], { share, isKeyed }) =>
-    bootstrap(
-      gatherCells(sample(base), sample(head), paired),
-      targets.map(({ gauge, label }) => ({ evaluate: evaluators.get(gauge)!, label })),
-      share,
-      isKeyed ? keyedDraws() : serialDraws(),
-    );
+  const countsIn = ({ support, predicted, correct, place }: Book): ClassCounts => ({
+    support,
+    predicted,
+    correct,
+    positive: positive === null ? null : place(positive),
+    average,
+    beta,
+  });
 
   function countsGauge(owned: OwnedMetric): Gauge {
     const evaluateCounts = evaluator(owned);
-    const evaluate = ({ support, predicted, correct, place }: Book, label?: number): Measured => {
-      const counts = {
-        support,
-        predicted,
-        correct,
-        positive: positive === null ? null : place(positive),
-        average,
-        beta,
-      };
-      return evaluateCounts(counts, label === undefined ? undefined : place(label));
-    };
+    const evaluate = (book: Book, label?: number): Measured =>
+      evaluateCounts(countsIn(book), label === undefined ? undefined : book.place(label));
+    // A plugin's metric may be a copy of one of core's with another formula.
+    const { slopes } = CORE_METRICS.find((metric) => metric === owned.metric) ?? {};
     const isListed = LISTED.includes(owned.metric.id);
-    const gauge: Gauge = {
+    return {
       ...describeMetric(owned.metric),
       ...((owned.metric as OfCounts).ofClass && { perClass: isListed ? "listed" : "unlisted" }),
-      ...fromTotals({ ledger, evaluate, seesOtherClasses: !isListed }),
+      ...fromTotals({
+        ledger,
+        evaluate,
+        slopes: slopes && ((book) => slopes(countsIn(book))),
+        seesOtherClasses: !isListed,
+      }),
       largestEffect: undefined,
       countsClasses: true,
       applies: () => true,
-      resample,
     };
-    evaluators.set(gauge, evaluateCounts);
-    return gauge;
   }
 
   return metrics.flatMap((owned) => {

@@ -14,6 +14,7 @@ import { traceCurves } from "./curves.js";
 import { classGauges } from "./gauges.js";
 import { listIdleColumns } from "./idle-columns.js";
 import { knownLabelsGate, unknownLabelFindings } from "./known-labels.js";
+import { poolLabels } from "./pool.js";
 import { powerFindings } from "./power.js";
 import { brierLoss, classFile, classLedger, fileSample, loss, sample } from "./rows.js";
 import { sampleOfClasses, unusableScores } from "./sample.js";
@@ -80,6 +81,7 @@ export function bindClasses(sides: Side[], settings: ClassSettings, metrics: Own
     },
     countsFlips: true,
     hasSingleLabels: true,
+    pool: poolLabels,
     loss,
     smoothLoss: brierLoss,
     sample,

@@ -1,9 +1,9 @@
 import { InputError } from "../../error.js";
-import type { ClassSlopes } from "../../measure/slopes.js";
 import { total } from "../../measure/sum.js";
 import type { Measured } from "../../plugin.js";
 import type { Average } from "../../rows/sample.js";
 import type { TaskMetric, TaskSettings, Totals } from "../../task.js";
+import { averageSlopes, meanScore, sharesOfF } from "../classes/f-scores.js";
 
 type Averaging = Exclude<Average, "binary">;
 
@@ -17,38 +17,9 @@ function score(share: number, support: number, predicted: number, correct: numbe
   return share === 0 ? NOTHING_PREDICTED : NOTHING_TRUE;
 }
 
-function averaged({ support, predicted, correct }: Totals, share: number, average: Averaging): Measured {
-  if (average === "micro") return score(share, total(support), total(predicted), total(correct));
-  let sum = 0;
-  let weights = 0;
-  for (let label = 0; label < support.length; label++) {
-    if (support[label]! <= 0) continue;
-    const weight = average === "weighted" ? support[label]! : 1;
-    if (correct[label]! > 0)
-      sum += weight * (score(share, support[label]!, predicted[label]!, correct[label]!) as number);
-    weights += weight;
-  }
-  return weights > 0 ? sum / weights : NOTHING_TRUE;
-}
-
-function slopes(totals: Totals, share: number, average: Averaging): ClassSlopes {
-  const { support, predicted, correct } = totals;
-  const zeros = (): Float64Array => new Float64Array(support.length);
-  const result = { support: zeros(), predicted: zeros(), correct: zeros() };
-  const value = averaged(totals, share, average) as number;
-  const pooled = share * total(support) + (1 - share) * total(predicted);
-  const weights = average === "weighted" ? total(support) : support.filter((rows) => rows > 0).length;
-  for (let label = 0; label < support.length; label++) {
-    if (average !== "micro" && support[label]! <= 0) continue;
-    const own = share * support[label]! + (1 - share) * predicted[label]!;
-    const ofClass = own > 0 ? correct[label]! / own : 0;
-    const weight = (average === "weighted" ? support[label]! : 1) / weights;
-    const [slope, level] = average === "micro" ? [1 / pooled, value] : [own > 0 ? weight / own : 0, ofClass];
-    result.correct[label] = slope;
-    result.predicted[label] = -slope * level * (1 - share);
-    result.support[label] = -slope * level * share + (average === "weighted" ? (ofClass - value) / weights : 0);
-  }
-  return result;
+function averaged(totals: Totals, share: number, average: Averaging): Measured {
+  if (average !== "micro") return meanScore(totals, sharesOfF(share), average) ?? NOTHING_TRUE;
+  return score(share, total(totals.support), total(totals.predicted), total(totals.correct));
 }
 
 function metric(id: string, title: string, share: number, average: Averaging) {
@@ -57,7 +28,7 @@ function metric(id: string, title: string, share: number, average: Averaging) {
     title,
     better: "higher" as const,
     fromTotals: (totals: Totals) => averaged(totals, share, average),
-    slopes: (totals: Totals) => slopes(totals, share, average),
+    slopes: (totals: Totals) => averageSlopes(totals, sharesOfF(share), average, true),
   };
 }
 
