@@ -88,7 +88,9 @@ describe.skipIf(availableParallelism() < 2)("a side that a worker reads ahead", 
   test("comes with its scores sorted", async () => {
     const source = sourceOf(table({ ...CLASSES, score: (row) => ((7 * row) % 40) / 40 }));
     const { values } = (await readBothWays(source, source)).sent.predictions.scores.columns[0];
-    expect(Array.from(knownOrders.get(values).order, (row) => values[row])).toEqual([...values].sort((a, b) => b - a));
+    expect(Array.from(knownOrders.get(values)().order, (row) => values[row])).toEqual(
+      [...values].sort((a, b) => b - a),
+    );
   });
 
   test("brings its unread columns where they are likely to be wanted, and still reads any other", async () => {

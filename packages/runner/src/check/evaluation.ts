@@ -73,8 +73,10 @@ export async function checkEvaluation(context: Context, configs: Configs, match:
   const { truth, settings } = candidate.source;
   const isStill = evaluation.unchanged || evaluation.untouched;
   const { sources } = { ...(match.base ?? settings), ...context.overrides };
+  // Rows that differ from a commit's show that it is not this one, and asking git reads every changed file.
+  const mayBeSame = evaluation.mode === "compared" && !isPinned(settings) && (isStill || context.artifact);
   const doubts = [
-    ...(evaluation.mode === "compared" && !isPinned(settings) ? await findSameCommit(context) : []),
+    ...(mayBeSame ? await findSameCommit(context) : []),
     ...(isStill ? await findStalePredictions(context, asList(sources)) : []),
   ];
   const assumed = { ...evaluation.assumed, ...(truth && { truth: truth.name }) };

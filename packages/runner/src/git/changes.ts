@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { git, records, tryGit } from "./command.js";
+import { git, records, tryGit, withSettings } from "./command.js";
 import { fromTreePath, type Repository, toTreePath } from "./repository.js";
 
 /** Whether the index holds this file, or a file in this folder. A symlink counts only if what it leads to does. */
@@ -36,7 +36,9 @@ export interface Removal {
 
 /** Detecting renames reads every added and deleted file, which a partial clone must first fetch. */
 export async function listRemovals(repo: Repository, ...commits: Range): Promise<Removal[]> {
-  const fields = await diff(repo, commits, ["--name-status", "--find-renames", "--diff-filter=DR"]);
+  // git would otherwise read each file that was saved again, to see whether it changed.
+  const settings = { "diff.autoRefreshIndex": "false" };
+  const fields = await diff(repo, commits, ["--name-status", "--find-renames", "--diff-filter=DR"], settings);
   const removals: Removal[] = [];
   for (let index = 0; index < fields.length; ) {
     const renamed = fields[index++]!.startsWith("R");
@@ -70,8 +72,9 @@ export async function changedPaths(repo: Repository, ...commits: Range): Promise
   return (await diff(repo, commits, ["--name-only", "--no-renames"])).map((path) => fromTreePath(repo, path));
 }
 
-async function diff(repo: Repository, commits: Range, options: string[]): Promise<string[]> {
-  return records(await git(repo, ["diff", "-z", "--no-ext-diff", ...options, "--end-of-options", ...commits, "--"]));
+async function diff(repo: Repository, commits: Range, options: string[], settings = {}): Promise<string[]> {
+  const command = ["diff", "-z", "--no-ext-diff", ...options, "--end-of-options", ...commits, "--"];
+  return records(await git(repo, command, { extend: (environment) => withSettings(environment, settings) }));
 }
 
 /** These commands refuse, or have no use for, paths that are taken literally. */

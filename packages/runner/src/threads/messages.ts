@@ -16,8 +16,8 @@ export interface SentSide {
   more: PortableColumns;
   /** Whether a single score was read as the probability of the predicted class. */
   isConfidence: boolean;
-  /** The order of `scoresToSort`. */
-  order?: ScoreOrder;
+  /** Shared memory for the order of `scoresToSort`. The worker fills it after sending, and then sets `isDone`. */
+  sorted?: ScoreOrder & { isDone: Int32Array };
 }
 
 /** A lone column of scores that will be ranked whole. Each thread sorts its own side's, so that both sort at once. */

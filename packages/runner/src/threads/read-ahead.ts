@@ -12,6 +12,8 @@ import { type Job, type Message, type SentSide, scoresToSort } from "./messages.
 
 /** For a smaller file, starting a worker and warming it up costs more than it saves. */
 const LEAST_BYTES = 8 * 2 ** 20;
+/** In milliseconds. A worker that has not sorted by then may have died. */
+const LONGEST_WAIT = 10_000;
 
 export interface ReadAhead {
   /** The side, if the worker has read it as the main thread would after `base`. */
@@ -106,14 +108,17 @@ export async function readAhead(
     async take(base, task) {
       isAwaited = true;
       const scores = scoresToSort(base.predictions);
-      if (scores) knownOrders.set(scores, descendingOrder(scores));
+      const order = scores && descendingOrder(scores);
+      if (scores) knownOrders.set(scores, () => order);
       const sent = await side;
       const wanted = describeReading(base.predictions, base.opened?.ambiguousScore?.isConfidence);
       if (!sent || describeReading(sent.predictions, sent.isConfidence) !== wanted) {
         stop();
         return undefined;
       }
-      if (sent.order) knownOrders.set(scoresToSort(sent.predictions)!, sent.order);
+      const { sorted } = sent;
+      const awaitOrder = () => (Atomics.wait(sorted!.isDone, 0, 0, LONGEST_WAIT) === "timed-out" ? undefined : sorted);
+      if (sorted) knownOrders.set(scoresToSort(sent.predictions)!, awaitOrder);
       onProgress?.({ name: source.predictions.name, rows: sent.predictions.length });
       // Columns that nobody asks for must not keep the process alive.
       worker.unref();

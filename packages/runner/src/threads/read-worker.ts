@@ -24,16 +24,29 @@ async function loadShippedTask({ task = "", plugins = {} }: Settings): Promise<P
   return exported ? [typeof exported === "function" ? exported() : exported] : [];
 }
 
+const shared = (bytes: number): SharedArrayBuffer => new SharedArrayBuffer(bytes);
+
 async function work({ source, readsUnread }: Job): Promise<void> {
   const task = findTask(source.settings, await loadShippedTask(source.settings));
   const workspace = { directory: "", onProgress: (progress: { name: string; rows: number }) => send({ progress }) };
   const { predictions, more, opened } = await readSide(source, workspace, task);
   if (opened?.scoreGap) throw opened.scoreGap;
   const isConfidence = opened?.ambiguousScore?.isConfidence ?? false;
-  const scores = scoresToSort(predictions);
-  const order = scores && descendingOrder(scores);
+  const scores = scoresToSort(predictions)?.slice();
+  const sorted = scores && {
+    order: new Int32Array(shared(4 * scores.length)),
+    ends: new Uint8Array(shared(scores.length)),
+    isDone: new Int32Array(shared(4)),
+  };
   // The rows of the files are copied, not moved, since reading more columns needs them here too.
-  send({ side: { predictions, more: packColumns(more!), isConfidence, order } }, [predictions, order]);
+  send({ side: { predictions, more: packColumns(more!), isConfidence, sorted } }, predictions);
+  if (sorted) {
+    const { order, ends } = descendingOrder(scores);
+    sorted.order.set(order);
+    sorted.ends.set(ends);
+    Atomics.store(sorted.isDone, 0, 1);
+    Atomics.notify(sorted.isDone, 0);
+  }
 
   const unread = listDescribing(more!);
   if (readsUnread && unread.length * predictions.length <= MOST_CELLS) send({ unread: await more!.read(unread) });

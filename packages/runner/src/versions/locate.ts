@@ -64,7 +64,7 @@ export async function changesAnyOf(context: Context, places: string[]): Promise<
 
 /** Whether the base is the commit that is checked out, and no tracked file differs from it. */
 export async function isSameCommit({ repo, base }: Context): Promise<boolean> {
-  return base !== null && (await base.changes()).length === 0 && base.commit === (await localCommit(repo, "HEAD"));
+  return base !== null && base.commit === (await localCommit(repo, "HEAD")) && (await base.changes()).length === 0;
 }
 
 export function samePath({ directory }: Context, one: string, other: string): boolean {

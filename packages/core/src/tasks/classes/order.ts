@@ -49,12 +49,13 @@ export interface ScoreOrder {
   ends: Uint8Array;
 }
 
-/** Orders that were found ahead of need, perhaps on another thread. */
-export const knownOrders = new WeakMap<Float64Array, ScoreOrder>();
+/** Orders that are found ahead of need, perhaps on another thread. */
+export const knownOrders = new WeakMap<Float64Array, () => ScoreOrder | undefined>();
 
 /** A radix sort on each number's high word, then on the low word among ties: several times faster than a comparator. */
 export function descendingOrder(scores: Float64Array): ScoreOrder {
-  if (knownOrders.has(scores)) return knownOrders.get(scores)!;
+  const known = knownOrders.get(scores)?.();
+  if (known) return known;
   const order = allPositions(scores.length);
   const ends = new Uint8Array(scores.length).fill(1, -1);
   const [keys, low] = splitIntoKeys(scores);

@@ -23,9 +23,10 @@ export interface Sweep {
   weights: Float64Array | null;
 }
 
-function hitsByRank(truth: Int32Array, label: number, order: Int32Array): Uint8Array {
-  const hits = new Uint8Array(order.length);
-  for (let rank = 0; rank < order.length; rank++) hits[rank] = +(truth[order[rank]!] === label);
+/** A byte for each row fits the processor's cache, so it is far quicker to put in order than the labels are. */
+function markHits(truth: Int32Array, label: number): Uint8Array {
+  const hits = new Uint8Array(truth.length);
+  for (let row = 0; row < truth.length; row++) hits[row] = +(truth[row] === label);
   return hits;
 }
 
@@ -40,7 +41,7 @@ export function thresholdSweep(sample: ClassSample, label: number | null = sampl
   const column = scoresOfClass(sample, label);
   if (!column) return null;
   const { order, ends } = descendingOrder(column.raw);
-  const hits = hitsByRank(sample.truth, label, order);
+  const hits = take(markHits(sample.truth, label), order);
   const weights = sample.weights && take(sample.weights, order);
   const { support } = classCounts(sample);
   const positives = support[label]!;
