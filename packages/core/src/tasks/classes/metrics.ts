@@ -28,72 +28,45 @@ const ofLabels = { input: "labels", better: "higher", unsuitable } as const;
 const ofScores = { input: "scores", better: "higher", unsuitable } as const;
 
 /** Exact slopes keep a metric's interval quick among thousands of classes. */
-export interface WithSlopes {
-  slopes?(counts: ClassCounts): ClassSlopes | undefined;
+type Slopes = (counts: ClassCounts) => ClassSlopes | undefined;
+type CoreMetric = Metric & { slopes?: Slopes };
+
+function ofCounts(id: string, title: string, fromCounts: OfCounts["fromCounts"], slopes: Slopes) {
+  return { ...ofLabels, id, title, fromCounts, slopes };
 }
 
-function averaged(share: number, average: Average): OfCounts & WithSlopes {
-  return {
-    fromCounts: (counts) => fScore(counts, share, average),
-    slopes: (counts) => averageSlopes(counts, sharesOfF(share), average),
-  };
+/** A precision, recall or F-score. With no `average` of its own, it follows the setting. */
+function averaged(id: string, title: string, share: (counts: ClassCounts) => number, average?: Average) {
+  const slopes: Slopes = (counts) => averageSlopes(counts, sharesOfF(share(counts)), average ?? counts.average);
+  return ofCounts(id, title, (counts) => fScore(counts, share(counts), average ?? counts.average), slopes);
 }
 
-function byAverage(id: string, title: string, share: (counts: ClassCounts) => number): Metric & WithSlopes {
-  return {
-    ...ofLabels,
-    id,
-    title,
-    fromCounts: (counts) => fScore(counts, share(counts), counts.average),
-    ofClass: (counts, label) => fScoreOfClass(counts, label, share(counts)),
-    slopes: (counts) => averageSlopes(counts, sharesOfF(share(counts)), counts.average),
-  };
+function byAverage(id: string, title: string, share: (counts: ClassCounts) => number): CoreMetric {
+  return { ...averaged(id, title, share), ofClass: (counts, label) => fScoreOfClass(counts, label, share(counts)) };
 }
 
-function everyAverage(id: string, title: string, share: number): Metric[] {
-  return (["macro", "micro", "weighted"] satisfies Average[]).map((average) => ({
-    ...ofLabels,
-    id: `${id}_${average}`,
-    title: `${title} (${average})`,
-    ...averaged(share, average),
-  }));
+function everyAverage(id: string, title: string, share: number): CoreMetric[] {
+  return (["macro", "micro", "weighted"] satisfies Average[]).map((average) =>
+    averaged(`${id}_${average}`, `${title} (${average})`, () => share, average),
+  );
 }
 
 /** The metrics that need no plugin, in the order that reports list them. */
-export const CORE_METRICS: readonly (Metric & WithSlopes)[] = [
+export const CORE_METRICS: readonly CoreMetric[] = [
   { ...byAverage("f1", "F1", () => 0.5), gated: true, shown: true },
   { ...byAverage("recall", "Recall", () => 1), gated: true, shown: true },
   { ...byAverage("precision", "Precision", () => 0), shown: true },
   byAverage("fbeta", "Fβ", ({ beta }) => recallShare(beta)),
-  { ...ofLabels, id: "accuracy", title: "Accuracy", ...averaged(1, "micro") },
-  { ...ofLabels, id: "balanced_accuracy", title: "Balanced accuracy", ...averaged(1, "macro") },
-  {
-    ...ofLabels,
-    id: "specificity",
-    title: "Specificity",
-    fromCounts: meanSpecificity,
-    ofClass: specificityOfClass,
-    slopes: specificitySlopes,
-  },
-  {
-    ...ofLabels,
-    id: "mcc",
-    title: "Matthews correlation",
-    fromCounts: matthewsCorrelation,
-    slopes: agreementSlopes("matthews"),
-  },
-  { ...ofLabels, id: "kappa", title: "Cohen's kappa", fromCounts: cohensKappa, slopes: agreementSlopes("cohen") },
-  { ...ofLabels, id: "iou", title: "IoU", fromCounts: iou, ofClass: iouOfClass, slopes: iouSlopes },
+  averaged("accuracy", "Accuracy", () => 1, "micro"),
+  averaged("balanced_accuracy", "Balanced accuracy", () => 1, "macro"),
+  { ...ofCounts("specificity", "Specificity", meanSpecificity, specificitySlopes), ofClass: specificityOfClass },
+  ofCounts("mcc", "Matthews correlation", matthewsCorrelation, agreementSlopes("matthews")),
+  ofCounts("kappa", "Cohen's kappa", cohensKappa, agreementSlopes("cohen")),
+  { ...ofCounts("iou", "IoU", iou, iouSlopes), ofClass: iouOfClass },
   ...everyAverage("f1", "F1", 0.5),
   ...everyAverage("recall", "Recall", 1),
   ...everyAverage("precision", "Precision", 0),
-  {
-    ...ofLabels,
-    id: "f1_of_macro_means",
-    title: "F1 of macro means",
-    fromCounts: fOfMacroMeans,
-    slopes: macroMeansSlopes,
-  },
+  ofCounts("f1_of_macro_means", "F1 of macro means", fOfMacroMeans, macroMeansSlopes),
   { ...ofScores, id: "roc_auc", title: "ROC AUC", shown: true, compute: measureRocAuc, influence: rocAucInfluence },
   {
     ...ofScores,
