@@ -44,6 +44,21 @@ test("one file of runs gives what a file for each does", async () => {
   expect(config).toEqual((await suggest(seedFiles(HITS))).config);
 });
 
+test("each run of one file keeps its own inputs, in whatever order its rows are", async () => {
+  const lines = HITS.flatMap((hits, seed) => {
+    const rows = csv(hits)
+      .trim()
+      .split("\n")
+      .slice(1)
+      .map((line, row) => `${line},${seed},question ${row}`);
+    return seed % 2 ? rows.reverse() : rows;
+  });
+  const file = `id,label,prediction,seed,prompt\n${lines.join("\n")}\n`;
+  const overrides = { "run-column": "seed", "input-column": "prompt" };
+  const { config } = await suggest({ "seeds.csv": file }, { overrides });
+  expect(config.gates).toEqual((await suggest(seedFiles(HITS))).config.gates);
+});
+
 test("classes and slices get wider tolerances, and bounds and levels stay", async () => {
   const make = (misses) =>
     table({

@@ -1,5 +1,5 @@
 // One side for each retraining, from several files or from the runs of one.
-import { type Categories, type Column, type EvaluationOptions, InputError, plural, quote } from "@predgate/core";
+import { type Column, type EvaluationOptions, type Ids, InputError, plural, quote, type Side } from "@predgate/core";
 import { groupRows, judgeSides, take, takeColumn, takeIds } from "@predgate/core/internal";
 import type { AnySide, Source } from "../sides.js";
 import { load, loadAlone } from "../versions/load.js";
@@ -7,53 +7,28 @@ import type { Run } from "../versions/rules.js";
 
 const FEWEST_SEEDS = 3;
 
-function takeEach<T>(columns: Record<string, T> | undefined, pick: (column: T) => T): Record<string, T> | undefined {
-  return columns && Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, pick(column)]));
-}
+const mapValues = <T>(record: object, change: (value: T) => T): Record<string, T> =>
+  Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value)]));
 
-/** Some rows of a side, as a side of their own. */
-function takeRows(side: AnySide, rows: Int32Array, source: string): AnySide {
-  const file = side.predictions;
-  const categories = (column: Categories): Categories => ({ ...column, codes: take(column.codes, rows) });
-  const column = (whole: Column): Column => takeColumn(whole, rows);
-  const common = {
-    source,
-    length: rows.length,
-    runs: undefined,
-    ids: file.ids && takeIds(file.ids, rows),
-    guessedIds: file.guessedIds && takeIds(file.guessedIds, rows),
-    weights: file.weights && take(file.weights, rows),
-    counts: file.counts && take(file.counts, rows),
-    groups: file.groups && categories(file.groups),
-    splits: file.splits && categories(file.splits),
-    slices: takeEach(file.slices, categories),
-    measures: takeEach(file.measures, column),
-  };
-  if (file.kind === "task") {
-    const missing = file.missing && take(file.missing, rows);
-    return { predictions: { ...file, ...common, cells: takeEach(file.cells, column)!, missing } };
-  }
-  if (file.kind === "values")
-    return {
-      predictions: { ...file, ...common, truth: take(file.truth, rows), predicted: take(file.predicted, rows) },
-    };
-  const scores = file.scores && {
-    ...file.scores,
-    columns: file.scores.columns.map(({ label, values }) => ({ label, values: take(values, rows) })),
-  };
-  const predicted = file.predicted && take(file.predicted, rows);
-  return {
-    predictions: { ...file, ...common, truth: take(file.truth, rows), predicted, scores },
-    threshold: "threshold" in side ? side.threshold : undefined,
-  };
+/** Some rows of every column within a value. A column, ids and a typed array each have an entry for every row. */
+function takeRows(value: unknown, rows: Int32Array): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (ArrayBuffer.isView(value)) return take(value as Float64Array, rows);
+  if (Array.isArray(value)) return value.map((item) => takeRows(item, rows));
+  if (typeof (value as Column).type === "string") return takeColumn(value as Column, rows);
+  if (ArrayBuffer.isView((value as Ids).offsets)) return takeIds(value as Ids, rows);
+  return mapValues(value, (inner) => takeRows(inner, rows));
 }
 
 function splitRuns(side: AnySide): AnySide[] {
-  const { runs, source } = side.predictions;
+  const { runs, findings: _, columns: __, ...file } = side.predictions;
   if (!runs) return [side];
-  return groupRows(runs).flatMap((rows, run) =>
-    rows.length === 0 ? [] : takeRows(side, rows, `${source} (run ${runs.values[run]})`),
-  );
+  return groupRows(runs).flatMap((rows, run) => {
+    if (rows.length === 0) return [];
+    const source = `${file.source} (run ${runs.values[run]})`;
+    const predictions = { ...(takeRows(file, rows) as object), source, length: rows.length };
+    return { predictions, threshold: (side as Side).threshold } as AnySide;
+  });
 }
 
 function fillBlanks(column: Column): Column {
@@ -63,7 +38,10 @@ function fillBlanks(column: Column): Column {
 
 /** Which rows a judge skips differs between seeds, and is no difference in the test set. */
 function withoutBlanks<Seed extends AnySide>(seed: Seed): Seed {
-  return { ...seed, predictions: { ...seed.predictions, measures: takeEach(seed.predictions.measures, fillBlanks) } };
+  return {
+    ...seed,
+    predictions: { ...seed.predictions, measures: mapValues(seed.predictions.measures ?? {}, fillBlanks) },
+  };
 }
 
 /** Seeds on different rows would add the test sets' differences to the tolerance, and a copy would shrink it. */
