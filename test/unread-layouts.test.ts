@@ -131,6 +131,33 @@ test("a true polygon that YOLO redraws within its box is named", async () => {
   expect([unchanged, columns]).toEqual([false, [{ column: "label.polygon", change: "changed", rows: 1 }]]);
 });
 
+describe.each([
+  ["nested", (blocks) => blocks],
+  ["as text", JSON.stringify],
+])("beside tool calls, %s", (_, save) => {
+  let calls = 0;
+  const call = (text) => ({ name: "send", input: { text } });
+  const file = (text, wrong = 3) =>
+    jsonLines(
+      each((id) => {
+        const use = { id: `use_${calls++}`, type: "tool_use", ...call(id < wrong ? "no" : "hi") };
+        return { id, expected: call("hi"), output: save([...(text ? [{ type: "text", text }] : []), use]) };
+      }),
+    );
+  const against = (pr, settings = {}) => compare({ task: "tool-calls", ...settings }, file("One moment."), pr);
+
+  test("a change in the text blocks is named, and new ids of calls are not", async () => {
+    expectNamed(await against(file("I cannot help")), { "output.text": 12 });
+    expectNamed(await against(file("I cannot help"), { "ignore-column": "output.text" }), {});
+    expectNamed(await against(file("One moment.")), {});
+  });
+
+  test("better calls keep their tick, and so do text blocks that are new", async () => {
+    expect(await against(file("Sure.", 1))).toMatchObject({ tick: true, named: { "output.text": 10 } });
+    expect((await compare({ task: "tool-calls" }, file(), file("Sure."))).tick).toBe(true);
+  });
+});
+
 describe("predictions in another form than the truth", () => {
   const call = (town) => ({ name: "weather", input: { town } });
   const inMessage = (town) => ({ type: "message", content: [{ type: "tool_use", ...call(town) }] });

@@ -37,6 +37,8 @@ export interface TaskRole {
    * They arrive as one column of `records`, without `parse`.
    */
   wide?: boolean;
+  /** The keys of a cell's objects that hold prose which `parse` passes over. A change in one is named as unread. */
+  prose?: string[];
   /** Claims every column whose name it accepts, such as `q10`. They hold numbers, and arrive as `wide` ones do. */
   claims?(column: string, settings: TaskSettings): boolean;
   /**

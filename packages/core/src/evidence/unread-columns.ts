@@ -131,7 +131,7 @@ async function findUnreadChanges(prepared: Prepared, pairs: RunPair[]): Promise<
     if (change === "changed" && marksRightRows(prepared.compared.task, prepared.pairing!, both)) return [];
     // A score inside a prediction moves with every model, and is saved to go with its label.
     const isOwnScore = both.some(({ inside }) => inside === "model") && /\.(?:score|confidence|prob\w*)$/i.test(column);
-    return [{ column, change, rows, isResult: namesResult(column) && !isOwnScore }];
+    return [{ column, change, rows, isResult: namesResult(column) && !isOwnScore && !both.some(({ prose }) => prose) }];
   });
 }
 

@@ -8,6 +8,8 @@ export interface HashedColumn {
   holds: "nothing" | "numbers" | "times" | "uuids" | "text";
   /** For a key within the cells of one of the task's roles: the kind of that role. */
   inside?: "model" | "test-set";
+  /** Where the task reads all of those cells but some keys: the role's `prose`. */
+  prose?: string[];
 }
 
 /** The columns and nested keys that are not measured, not inputs and not ignored. */

@@ -52,7 +52,14 @@ export const TOOL_CALLS: TaskDefinition = {
   uses: ["average"],
   roles: {
     label: { of: "test-set", names: TRUE_CALL_NAMES, shape: "text", nullable: true, parse: parseTrueCalls },
-    prediction: { of: "model", names: CALL_NAMES, shape: "text", nullable: true, parse: parseCalls },
+    prediction: {
+      of: "model",
+      names: CALL_NAMES,
+      shape: "text",
+      nullable: true,
+      parse: parseCalls,
+      prose: ["text", "thinking", "content"],
+    },
   },
   setUp(sides, settings) {
     const setup = setUpTask(sides, settings, judgeCalls(readOptions(settings).ordered), WORDING);

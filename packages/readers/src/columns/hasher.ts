@@ -25,6 +25,7 @@ export interface Use {
   unread?: boolean;
   /** It is, or lies within, a cell that the task reads. */
   inside?: HashedColumn["inside"];
+  prose?: string[];
 }
 
 export interface Uses {
@@ -33,10 +34,8 @@ export interface Uses {
   isNamed(name: string): boolean;
 }
 
-interface Sink {
-  hashes: Int32Array;
+interface Sink extends Omit<HashedColumn, "holds"> {
   sample: string[];
-  inside?: HashedColumn["inside"];
 }
 
 /** A column, or a key within its cells. */
@@ -100,7 +99,12 @@ export function createHasher(
     const node: Node = { name, use, isSkipped, keys: new Map() };
     const sinks = use.input ? inputs : unread;
     if (!isSkipped && (use.input || use.unread)) {
-      node.sink = sinks.get(use.input ?? name) ?? { hashes: new Int32Array(0), sample: [], inside: use.inside };
+      node.sink = sinks.get(use.input ?? name) ?? {
+        hashes: new Int32Array(0),
+        sample: [],
+        inside: use.inside,
+        prose: use.prose,
+      };
       sinks.set(use.input ?? name, node.sink);
     }
     return node;
@@ -133,7 +137,7 @@ export function createHasher(
       if (use.inside && !sink && !isObject(items[0])) return;
       for (let at = 0; at < items.length; at++) {
         // The task judges the order of its own items, so one of those is known by its first value.
-        const place = use.inside && !sink ? hashValue(Object.values(items[at] ?? {})[0]) : at;
+        const place = use.prose ? 0 : use.inside && !sink ? hashValue(Object.values(items[at] ?? {})[0]) : at;
         addValue((at < MOST_KEYS && findNode(node, at)) || node, items[at], row, mix(salt, place) || 1);
       }
     } else {
@@ -202,9 +206,9 @@ export function createHasher(
   function finish(): FileHashes {
     const inJoint = [...isJoint.keys()].filter((name) => isJoint.get(name));
     for (const name of [...inJoint, ...left]) unread.delete(name);
-    const close = ([name, { hashes, sample, inside }]: [string, Sink]): [string, HashedColumn] => [
+    const close = ([name, { hashes, sample, inside, prose }]: [string, Sink]): [string, HashedColumn] => [
       name,
-      { hashes: withRoom(hashes, length).subarray(0, length), holds: classify(name, sample), inside },
+      { hashes: withRoom(hashes, length).subarray(0, length), holds: classify(name, sample), inside, prose },
     ];
     const ofNames = hashValue(inJoint.join("\n"));
     return {

@@ -27,7 +27,7 @@ export interface Plan {
   /** By the measure's id. */
   measures: Map<string, number>;
   /** The roles of a task that a plugin adds. */
-  cells: Map<string, Request & { of?: TaskRole["of"]; mayHoldObjects?: boolean }>;
+  cells: Map<string, Request & { of?: TaskRole["of"]; mayHoldObjects?: boolean; prose?: string[] }>;
   /** A column that both files have and that looks like an id. A join by position must agree with it. */
   witness?: number;
   /** The likeliest id, where none is named or detected. */

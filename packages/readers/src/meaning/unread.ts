@@ -11,7 +11,7 @@ import { type Plan, takenColumns } from "./plan.js";
 import { isUnnamed } from "./roles.js";
 
 /** The columns that are measured. A task's own may hold keys that it does not read. */
-export type ReadColumns = Map<string, HashedColumn["inside"]>;
+export type ReadColumns = Map<string, Pick<Use, "inside" | "prose"> | undefined>;
 
 /** What the first pass learnt of one file. It is plain data, so that it can pass between threads. */
 export interface HashedFile extends FileHashes {
@@ -43,7 +43,8 @@ export function findUses(read: ReadColumns, { inputColumns = [], ignoreColumns =
     of(name, parent): Use {
       const input = inputColumns.find((glob) => fitsGlob(name, glob));
       if (input !== undefined) return { input };
-      if (read.has(name) && !parent.input) return { inside: read.get(name) };
+      if (read.has(name) && !parent.input) return { ...read.get(name) };
+      if (parent.prose && !parent.unread && !parent.prose.includes(name.split(".").at(-1)!)) return {};
       const ignoring = ignoreColumns.filter((glob) => fitsGlob(name, glob));
       // `ignore-column: "*"` leaves an input whole.
       if (ignoring.some((glob) => !parent.input || !glob.startsWith("*")) || isUnnamed(name)) return {};
@@ -59,8 +60,8 @@ export function listRead(plan: Plan): ReadColumns {
   const measured = [...takenColumns(plan)].filter((index) => !shown.includes(index) || index === plan.roles.id);
   const read: ReadColumns = new Map();
   for (const index of [...measured, ...plan.measures.values(), ...plan.used]) read.set(columns[index]!, undefined);
-  for (const { index, of, mayHoldObjects } of plan.cells.values()) {
-    if (mayHoldObjects && of !== "context") read.set(columns[index]!, of);
+  for (const { index, of, mayHoldObjects, prose } of plan.cells.values()) {
+    if (mayHoldObjects && of !== "context") read.set(columns[index]!, { inside: of, prose });
   }
   return read;
 }

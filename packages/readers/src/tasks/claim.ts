@@ -178,7 +178,8 @@ export async function claimColumns(
         index,
         collector: (origin) => new RoleCollector(origin, role, reading),
         of: role.of,
-        mayHoldObjects: role.shape !== "text" && role.shape !== "number",
+        mayHoldObjects: role.prose !== undefined || (role.shape !== "text" && role.shape !== "number"),
+        prose: role.prose,
         asSpelt: isProse(role.shape),
         mayBeEmpty: role.of !== "context" && (role.shape === "text" || isList(role.shape)),
       });

@@ -17,6 +17,7 @@ const roleSchema = z.looseObject({
   ordered: z.optional(z.boolean()),
   nullable: z.optional(z.boolean()),
   wide: z.optional(z.boolean()),
+  prose: names,
   claims: z.optional(callable),
   parse: z.optional(callable),
 });
