@@ -20,20 +20,24 @@ const growthOf = (before: AtPosition, after: AtPosition) => (position: number) =
   return dropRounding(after(position) - was, was);
 };
 
-/** As the headline picks it: a failure, a warning, a `doubted` drop, and then the rest. Then breadth and size decide. */
+/** As the headline picks it: a failure, a warning, a `doubted` drop, and then the rest. Then breadth, kind and size decide. */
 export function findLead({ task }: Scope, gates: Gate[], doubted?: Spot): Lead | undefined {
   const gravity = ({ status, excuse }: Gate): number =>
     excuse === "tolerance" || excuse === "base-misses-too"
       ? 1
       : ["pass", "let through", "warn", "fail"].indexOf(status);
   const isWhole = (gate: Gate): number => Number((gate.class ?? gate.slice) === undefined);
+  const isLoss = ({ status, metric }: Gate): number =>
+    Number(
+      status !== "pass" && !!task.classes && task.gauges.some(({ id, better }) => id === metric && better === "lower"),
+    );
   const size = ({ status, base, head }: Gate): number => {
     const change = Math.abs(((head ?? Number.NaN) - (base ?? Number.NaN)) / (base || 1)) || 0;
     return status === "pass" ? Math.sign(change) : change;
   };
   const [gate] = gates
     .filter(({ metric }) => metric)
-    .sort((a, b) => gravity(b) - gravity(a) || isWhole(b) - isWhole(a) || size(b) - size(a));
+    .sort((a, b) => gravity(b) - gravity(a) || isWhole(b) - isWhole(a) || isLoss(a) - isLoss(b) || size(b) - size(a));
   if (doubted && (!gate || gravity(gate) < 2)) return { ...doubted.target, class: doubted.class, slice: doubted.slice };
   const gauge = task.gauges.find(({ id, gated }) => (gate ? id === gate.metric : gated));
   if (!gauge || !gate) return gauge && { gauge };

@@ -69,27 +69,39 @@ function rankBreadth(gate: Gate): number {
   return (isScoped(gate) ? 3 : 1) + Number(gate.kind === "reference");
 }
 
+/** A loss such as the Brier score starts near 0, so its relative change would always outrank that of F1. */
+function isLossBesideF1(evaluation: Evaluation, { metric }: Gate): boolean {
+  return metric !== null && evaluation.classes.length > 0 && findMetric(evaluation, metric)?.better === "lower";
+}
+
 /** Failures first; then gates on the comparison itself, on all rows, and on parts; then the largest relative change. */
-export function worstFirst(gates: readonly Gate[]): Gate[] {
+export function worstFirst(gates: readonly Gate[], evaluation?: Evaluation): Gate[] {
   return gates
     .map((gate) => ({
       gate,
       status: STATUS_RANKS.get(gate.status) ?? UNKNOWN_STATUS_RANK,
       breadth: rankBreadth(gate),
+      isLoss: Number(evaluation !== undefined && isLossBesideF1(evaluation, gate)),
       size: Math.abs((measureDelta(gate) ?? 0) / (gate.base || 1)),
     }))
-    .sort((a, b) => a.status - b.status || a.breadth - b.breadth || b.size - a.size)
+    .sort((a, b) => a.status - b.status || a.breadth - b.breadth || a.isLoss - b.isLoss || b.size - a.size)
     .map(({ gate }) => gate);
 }
 
 /** The gates that withhold the tick, worst first. */
 export function raisedGates(evaluation: Evaluation): Gate[] {
-  return worstFirst(evaluation.gates.filter((gate) => isRaised(evaluation, gate)));
+  return worstFirst(
+    evaluation.gates.filter((gate) => isRaised(evaluation, gate)),
+    evaluation,
+  );
 }
 
 /** The gates on metrics that warn and keep the tick, worst first. */
 export function letThroughGates(evaluation: Evaluation): Gate[] {
-  return worstFirst(evaluation.gates.filter((gate) => gate.metric !== null && isLetThrough(evaluation, gate)));
+  return worstFirst(
+    evaluation.gates.filter((gate) => gate.metric !== null && isLetThrough(evaluation, gate)),
+    evaluation,
+  );
 }
 
 /** The ids of the metrics that matter: those with a gate, worst first, then those marked `shown`. */
