@@ -11,8 +11,11 @@ function listNamed(holder: Row): Row[] {
   ]);
 }
 
-/** Each result's scores by id. An assertion that gave none, since the provider erred, has failed. */
-export function listNamedScores(results: Row[]): Row[] {
+/**
+ * Each result's scores by id. An assertion that gave none, since the provider erred, has failed. A score that only
+ * the base has is blank, so that deleting its assertions is seen as the change of the test set that it is.
+ */
+export function listNamedScores(results: Row[], ofBase: string[] = []): Row[] {
   const ids = new Map<string, string>();
   // Names such as `Tone` and `tone` are two metrics.
   for (const name of allKeys(results.map(({ namedScores }) => namedScores)).sort()) {
@@ -22,7 +25,8 @@ export function listNamedScores(results: Row[]): Row[] {
     const asserted = listNamed(fieldsOf(testCase)).map(({ metric }) => asText(metric));
     const failed = asserted.filter((name) => !name.includes("{{")).map((name) => [name, 0]);
     const scores = [...failed, ...Object.entries(fieldsOf(namedScores))] as [string, unknown][];
-    return Object.fromEntries(scores.map(([name, score]) => [ids.get(name) ?? idOf(name), score]));
+    const own = scores.map(([name, score]) => [ids.get(name) ?? idOf(name), score]);
+    return Object.fromEntries([...ofBase.map((id) => [id, null]), ...own]);
   });
 }
 

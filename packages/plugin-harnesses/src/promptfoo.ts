@@ -156,7 +156,7 @@ export async function tabulatePromptfoo(read: ReadRows, reading: Reading = {}): 
   const shared = findShared(results, config, reading.base);
   const nameTest = testNamer(shared, config);
   const { byIndex, names, findings } = nameVariants(results, config, reading);
-  const namedScores = listNamedScores(results);
+  const namedScores = listNamedScores(results, reading.base?.scores);
   const rows = results.map((result, row) => {
     const checks = describeChecks(result);
     return {
@@ -178,7 +178,7 @@ export async function tabulatePromptfoo(read: ReadRows, reading: Reading = {}): 
     sharedValues: Object.values(shared).map(asText),
     own: allKeys(results.map(readVariables)).filter((name) => !(name in shared)),
   };
-  return { rows, names: { ...names, ...variables }, findings: [...errors, ...findings] };
+  return { rows, names: { ...names, ...variables, scores: allKeys(namedScores) }, findings: [...errors, ...findings] };
 }
 
 export async function recognisePromptfoo({ predictions }: Glance): Promise<Recognition | undefined> {

@@ -50,6 +50,7 @@ describe("promptfoo", () => {
     const { propose, settings } = await setUp(run(0.6));
     expect(settings.measures).toMatchObject({ tone_v1_2: { better: "higher" }, false_positives: { better: "same" } });
     expect((await propose(run(0.8))).hasTick).toBe(true);
+    expect((await propose(promptfoo())).failed).toContain("test-set");
     const outage = await propose(run(0.6, 3));
     expect([outage.failed[0], outage.failed.includes("test-set")]).toEqual(["tone_v1_2", false]);
     expect(outage.metrics.tone_v1_2.head).toBeCloseTo(0.4, 12);
