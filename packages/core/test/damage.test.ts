@@ -186,3 +186,30 @@ test("a tolerance that allows any drop is refused, unless the metric can move th
   const gates = ["f1", "recall"].map((metric) => ({ metric, tolerance: 0.01 }));
   expect(statuses(await run(countries(0), { tolerance: 50, gates })).f1).toBe("pass");
 });
+
+/** 60 slices of seven rows, whose cost is about 1 except in the rows that spike. */
+function costs(spikes, usual = 1) {
+  const cost = range(420).map((row) => (spikes.includes(row) ? 30 : usual * (1 + (row % 3) / 10)));
+  return side({ ids: range(420), slices: { item: range(420).map((row) => Math.floor(row / 7)) }, measures: { cost } });
+}
+
+test.each([
+  ["that move to other slices are no damage", [0, 1, 50], []],
+  ["that fill a slice are", range(7), ["cost[item=0]"]],
+])("a loss's spikes %s", async (_, spikes, parts) => {
+  const rules = { measures: { cost: { better: "lower" } }, tolerance: "50%" };
+  const evaluation = await compare(costs([100, 200, 300]), costs(spikes), rules);
+  expect([damaged(evaluation), hasDoubt(evaluation)]).toEqual([parts, false]);
+});
+
+test("nor do they fail a slice's own gate under `noise: rows`", async () => {
+  const rules = { measures: { cost: { better: "lower" } }, noise: "rows", gates: [{ metric: "cost", slice: "item" }] };
+  expect(hasFailed(await compare(costs([100, 200, 300]), costs([0, 1, 50]), rules))).toBe(false);
+});
+
+test("a loss with no gate that leaves 0 in one row is no clear drop, and in ten it is", async () => {
+  const rules = { measures: { cost: { better: "lower" } }, gates: [{ metric: "cost", level: "off" }] };
+  const spread = (rows) => range(rows).map((row) => 40 * row);
+  const doubts = [1, 10].map(async (rows) => hasDoubt(await compare(costs([], 0), costs(spread(rows), 0), rules)));
+  expect(await Promise.all(doubts)).toEqual([false, true]);
+});

@@ -56,6 +56,9 @@ export const isLarge = ({ size }: Drop): boolean => size >= 1 - 1e-9;
 /** What noise can explain of a drop that is one of `tests`. */
 export function weighSpot(spot: Spot, tests: number): Allowance {
   const noise = allowForNoise(spot.scope, spot.target, tests);
+  // From a loss of 0 every error is an outlier, and yet one or two are no clear drop.
+  const isFromZero = measureChange(spot.scope, spot.target).base === 0;
+  if (isFromZero && noise.method === "exact" && !noise.proved) return { ...noise, margin: Infinity };
   if (noise.method !== "runs" || !spot.target.gauge.countsClasses) return noise;
   return { ...noise, margin: Math.max(noise.margin, LUCKY_ROWS / countRows(spot)) };
 }

@@ -36,12 +36,17 @@ function findHarms(scope: Scope, target: Target, positions?: number[]): Amounts 
   return { amounts: each.flatMap(({ amounts }) => amounts), counts: each.flatMap(({ counts }) => counts) };
 }
 
+const FEWEST_OUTLIERS = 6;
+
 /** The harm from which one unit is an outlier. A group may hold as many ordinary rows as it has. */
-function outlierSize(scope: Scope, { gauge, label }: Target): number {
+function outlierSize(scope: Scope, { gauge, label }: Target, { amounts, counts }: Amounts): number {
   if (!gauge.largestEffect || label !== undefined) return Infinity;
   const draw = drawsIn(scope)[0] as Draw & { base: Rows };
   const rowsInUnit = draw.base.groups ? draw.base.length / countUnits(draw.base) : 1;
-  return OUTLIER * rowsInUnit * gauge.largestEffect(draw);
+  const size = OUTLIER * rowsInUnit * gauge.largestEffect(draw);
+  const beyond = counts.reduce((sum, count, unit) => sum + (amounts[unit]! > size ? count : 0), 0);
+  // A slice may hold none of the base's large errors by luck, so there most units must be outliers for any to count.
+  return scope.share < 1 && beyond < Math.max(FEWEST_OUTLIERS, countUnits(draw.base) / 2) ? Infinity : size;
 }
 
 /** The margin of a resampled interval, widened as a normal one would be. */
@@ -73,7 +78,7 @@ export function allowForNoise(scope: Scope, target: Target, tests: number): Allo
   const units = each.reduce((sum, count) => sum + count);
   // The exact test already answers for how few the units are.
   const t = studentQuantile(tail, few ? Infinity : Math.min(...each) - 1);
-  const outlier = outlierSize(scope, target);
+  const outlier = outlierSize(scope, target, harms);
   const margin = excusableHarm(harms, units, t, outlier);
   if (!few) return { method: "rows", margin };
   const chance = chanceOfHarm(harms);
