@@ -160,6 +160,13 @@ test.each([
   expect(await listIds({ "id-column": "id" })).toEqual([[`${MARK}-1`], true]);
 });
 
+test("a hidden id gives way to the row's place in the PR's file", async () => {
+  const [base, head] = ["x,a,a\ny,b,b\nz,a,a", "z,a,b\nx,a,a\ny,b,b"].map((rows) => `id,label,prediction\n${rows}\n`);
+  const result = await compare(base, head, { quote: false });
+  expect(result.evaluations[0].changedRows).toMatchObject([{ id: "row 1" }]);
+  expect(renderMarkdown(result)).toContain("`id-column`");
+});
+
 test("the classes, the slices and the columns that the settings name are still shown", async () => {
   const file = (errors) =>
     csvLines(

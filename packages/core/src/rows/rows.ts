@@ -94,7 +94,11 @@ export function rowName({ ids }: Pick<Sample, "ids">, row: number): string {
   return ids ? idAt(ids, row) : `row ${row + 1}`;
 }
 
-export const nameRow = (rows: Rows, position: number): string => rowName({ ids: rows.ids() }, position);
+/** Rows that pair by id may be in any order, so a hidden id gives way to the row's place in its own file. */
+export function nameRow(rows: Rows, position: number): string {
+  const ids = rows.ids();
+  return rowName({ ids }, ids?.hides === "all" ? rows.picked[position]! : position);
+}
 
 /** How many rows a sample stands for, with counts expanded. */
 export function rowCount({ counts, length }: Pick<Sample, "counts" | "length">): number {

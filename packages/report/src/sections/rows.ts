@@ -135,6 +135,8 @@ function explainText(rows: Row[], { evaluation, format }: View): Block[] {
     return [
       note("The text of rows is hidden, as it is for files that git does not track. To show it, set `quote: true`."),
     ];
+  if (evaluation.assumed.quote === false && evaluation.assumed.pairing === "id" && /^row \d+$/.test(rows[0]?.id ?? ""))
+    return [note("Ids are hidden, as they are for files that git does not track. To show them, set `id-column`.")];
   const hasTones = format === "page" && rows.some(({ marks }) => marks);
   return hasTones
     ? [note("Red marks what is wrong or lost, green what only that side has right, and dots any other difference.")]
