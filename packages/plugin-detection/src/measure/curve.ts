@@ -1,4 +1,5 @@
 // One class's precision and recall at one size, laid out so that 400 reweightings of the images are quick.
+// The hot loops turn a comparison into 0 or 1, which is quicker than a branch that no processor can predict.
 import { countLimits, isOfSize, type MatchedSide, OVERLAP_LIMITS } from "./match.js";
 
 /** Boxes of one class, each with the position of its image among the measured rows. */
@@ -64,7 +65,7 @@ function countPoints(recall: number): number {
   // Weights that are added in another order can leave a full recall just short of 1.
   if (recall > 1 - 1e-12) return RECALL_POINTS;
   const nearest = (recall * 100 + 0.5) | 0;
-  return nearest * 0.01 <= recall ? nearest + 1 : nearest;
+  return nearest + +(nearest * 0.01 <= recall);
 }
 
 let scratch = { running: new Float64Array(1024), found: new Float64Array(1024), precisions: new Float64Array(1024) };
@@ -87,7 +88,7 @@ function averagePrecision(events: Int32Array, weights: Float64Array, total: numb
     right += weight;
     found[steps] = right;
     precisions[steps] = right / (running[events[at + 1]!]! + added);
-    // A step of no weight is written over, which is quicker than a branch that no processor can predict.
+    // A step of no weight is written over.
     steps += +(weight > 0);
   }
   let sum = 0;
@@ -112,6 +113,6 @@ export function averagePrecisions({ detections, events, hits }: Curve, weights: 
 /** The mean over the limits of the recall of each image's first `most` detections. */
 export function averageRecall({ hits }: Curve, weights: Float64Array, total: number, most: number): number {
   let found = 0;
-  for (let at = 0; at < hits.length; at += 3) if (hits[at + 1]! < most) found += weights[hits[at]!]! * hits[at + 2]!;
+  for (let at = 0; at < hits.length; at += 3) found += weights[hits[at]!]! * (hits[at + 2]! * +(hits[at + 1]! < most));
   return found / OVERLAP_LIMITS.length / total;
 }
