@@ -1,6 +1,6 @@
 import { type Finding, formatCount, type Picked, plural, quote, quoteList } from "@predgate/core";
 import type { Ledger } from "./ledger.js";
-import { type Judge, labelOf, readCell } from "./outcomes.js";
+import { readCell } from "./outcomes.js";
 import { compareText } from "./values.js";
 import type { Wording } from "./wording.js";
 
@@ -30,8 +30,8 @@ function addTo<Key>(counts: Map<Key, number>, key: Key, amount: number): void {
 const largestFirst = (counts: Map<string, number> = new Map()): [string, number][] =>
   [...counts].filter(([, count]) => count > 0).sort(([a, x], [b, y]) => y - x || compareText(a, b));
 
-/** Rows with the same prediction on both sides have the same faults, and are not judged again. */
-function measureGrowth({ base, head, paired }: Sides, judge: Judge): Growth[] {
+/** Rows with the same prediction on both sides are left out. */
+function measureGrowth({ base, head, paired }: Sides, ledger: Ledger): Growth[] {
   const found = new Map<string, Growth>();
   const predictionAt = ({ rows, picked }: Picked, position: number) => readCell(rows, "prediction", picked[position]!);
   const differs = (position: number): boolean =>
@@ -41,18 +41,14 @@ function measureGrowth({ base, head, paired }: Sides, judge: Judge): Growth[] {
     [head, 1],
   ] as const) {
     for (const row of picked.filter((_, position) => differs(position))) {
-      for (const outcome of judge(rows, row).outcomes) {
-        const { kind, truth, output, parts } = outcome;
-        if (kind === "right") continue;
-        const label = labelOf(outcome);
+      for (const { label, kind, parts } of ledger.faults(rows, row)) {
         const growth = found.get(label) ?? { label, total: 0, kinds: new Map(), details: new Map() };
         found.set(label, growth);
         growth.total += sign;
         addTo(growth.kinds, kind, sign);
         const details = growth.details.get(kind) ?? new Map<string, number>();
         growth.details.set(kind, details);
-        const instead = truth && output && truth.label !== output.label ? [output.label] : [];
-        for (const part of parts ?? instead) addTo(details, part, sign);
+        for (const part of parts) addTo(details, part, sign);
       }
     }
   }
@@ -70,8 +66,8 @@ function describeGrowth({ label, kinds, details }: Growth, { faults }: Wording):
 }
 
 /** Names the classes with more faults than on the base, and the kinds of fault. */
-export function explainFaults(sides: Sides, judge: Judge, wording: Wording): Finding[] {
-  const grown = measureGrowth(sides, judge);
+export function explainFaults(sides: Sides, ledger: Ledger, wording: Wording): Finding[] {
+  const grown = measureGrowth(sides, ledger);
   if (grown.length === 0) return [];
   const sentences = grown.slice(0, NAMED_CLASSES).map((growth) => describeGrowth(growth, wording));
   const others = grown.length - NAMED_CLASSES;

@@ -1,15 +1,23 @@
 // Each row is judged once, before the classes are known, and its counts are kept for the scorer.
 import { sortLabels, type Tally, type TaskRows } from "@predgate/core";
 import { checkLimit } from "./limits.js";
-import type { Judge, Verdict } from "./outcomes.js";
+import { type Judge, labelOf, type Verdict } from "./outcomes.js";
 
 /** `items` counts the true and the predicted items, and `named` those that are paired with one of their class. */
 export const SUMS = ["exact", "invalid", "items", "named"];
+
+/** One kind of fault in one class. `parts` are the wrong arguments, or the tool that was called instead. */
+export interface Fault {
+  label: string;
+  kind: string;
+  parts: string[];
+}
 
 export interface Ledger {
   classes: string[];
   /** Tallies a row, and gives its loss: 1 less the mean of its F1 and its exact match. */
   score(rows: TaskRows, row: number, tally: Tally): number;
+  faults(rows: TaskRows, row: number): Fault[];
   isInvalid(rows: TaskRows, row: number): boolean;
   predictsAny(rows: TaskRows, row: number): boolean;
 }
@@ -40,15 +48,39 @@ function enter({ outcomes, isInvalid }: Verdict, codes: Map<string, number>): nu
   return entry;
 }
 
+/** Equal faults are one object, which `known` holds. */
+function listFaults({ outcomes }: Verdict, known: Map<string, Fault>): Fault[] {
+  const wrong = outcomes.filter(({ kind }) => kind !== "right");
+  return wrong.map((outcome) => {
+    const { kind, truth, output } = outcome;
+    const instead = truth && output && truth.label !== output.label ? [output.label] : [];
+    const fault = { label: labelOf(outcome), kind, parts: outcome.parts ?? instead };
+    const key = JSON.stringify(fault);
+    if (!known.has(key)) known.set(key, fault);
+    return known.get(key)!;
+  });
+}
+
 export function judgeRows(sides: TaskRows[], judge: Judge): Ledger {
   const codes = new Map<string, number>();
-  const enterAll = (rows: TaskRows) => Array.from({ length: rows.length }, (_, row) => enter(judge(rows, row), codes));
-  const entries = new Map(sides.map((rows) => [rows, enterAll(rows)]));
+  const known = new Map<string, Fault>();
+  const entries = new Map(sides.map((rows): [TaskRows, number[][]] => [rows, []]));
+  const faults = new Map(sides.map((rows): [TaskRows, Fault[][]] => [rows, []]));
+  const longest = Math.max(...sides.map(({ length }) => length));
+  // The sides take turns, so that a judge can use one row's truth for both.
+  for (let row = 0; row < longest; row++) {
+    for (const rows of sides.filter(({ length }) => row < length)) {
+      const verdict = judge(rows, row);
+      entries.get(rows)![row] = enter(verdict, codes);
+      faults.get(rows)![row] = listFaults(verdict, known);
+    }
+  }
   const classes = sortLabels(codes.keys());
   const sorted = new Int32Array(classes.length);
   for (const [index, label] of classes.entries()) sorted[codes.get(label)!] = index;
   return {
     classes,
+    faults: (rows, row) => faults.get(rows)![row]!,
     isInvalid: (rows, row) => entries.get(rows)![row]![INVALID] === 1,
     predictsAny: (rows, row) => entries.get(rows)![row]![PREDICTED]! > 0,
     score(rows, row, tally) {

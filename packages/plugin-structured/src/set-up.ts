@@ -40,7 +40,7 @@ export function setUpTask(sides: TaskRows[], settings: TaskSettings, judge: Judg
     }),
     explain: ({ base, head, paired }) => [
       ...explainNothingRead(head, ledger, wording),
-      ...(base ? explainFaults({ base, head, paired }, judge, wording) : []),
+      ...(base ? explainFaults({ base, head, paired }, ledger, wording) : []),
       ...explainInvalid(base, head, ledger),
     ],
   };

@@ -39,12 +39,14 @@ function compareRecords(truth: Value, output: Value, ordered: boolean): Outcome[
 }
 
 export function judgeFields(ordered: boolean): Judge {
+  let last = { text: "null", truth: null as Value };
   return (rows, row) => {
     const cell = readCell(rows, "prediction", row);
     const isInvalid = isUnread(cell);
-    const truth: Value = JSON.parse(readCell(rows, "label", row));
+    const text = readCell(rows, "label", row);
+    if (text !== last.text) last = { text, truth: JSON.parse(text) };
     return {
-      outcomes: compareRecords(truth, isInvalid ? null : JSON.parse(cell), ordered),
+      outcomes: compareRecords(last.truth, isInvalid ? null : JSON.parse(cell), ordered),
       isInvalid,
       unread: isInvalid ? cell.slice(1) : undefined,
     };
