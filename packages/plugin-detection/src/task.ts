@@ -13,7 +13,7 @@ import {
 import { PREDICTION_SHAPE, TRUTH_SHAPE } from "./cells/cells.js";
 import { parsePrediction, parseTruth } from "./cells/parse.js";
 import { noteCapped, noteScoreFloors } from "./explain/cuts.js";
-import { explainChange, explainMistakes, type Measured } from "./explain/findings.js";
+import { explainChange, explainMistakes, type MatchedRows } from "./explain/findings.js";
 import { showImage } from "./explain/show.js";
 import { isFound, lossOnFigure, tallyImage, trueBoxes } from "./measure/images.js";
 import { type MatchedSide, matchSide } from "./measure/match.js";
@@ -62,7 +62,7 @@ function setUp(files: TaskRows[], settings: TaskSettings): TaskSetup {
   const sides = files.map((rows) => matchSide(readSide(rows, labels, options.masks), classes.length, options));
   const finders = sides.map(subsetFinder);
   const sideOf = (rows: TaskRows): MatchedSide => sides[files.indexOf(rows)]!;
-  const withSide = (picked: Picked): Measured => ({ ...picked, side: sideOf(picked.rows) });
+  const withSide = (picked: Picked): MatchedRows => ({ ...picked, side: sideOf(picked.rows) });
   const coco = cocoMetrics((rows, picked, size) => sideOf(rows).sizes[size] && finders[files.indexOf(rows)]!(picked));
   return {
     classes,

@@ -4,12 +4,12 @@ import type { TableOptions } from "./curves/from-table.js";
 import { checkAmount, type DiagnosisOptions, quoteValue, RULE_NAMES, unknownOption } from "./cut-offs.js";
 
 /** How to read and judge. A curve's own options go over the plugin's. */
-interface Reading {
+interface CurveOptions {
   table: TableOptions;
   rules: DiagnosisOptions;
 }
 
-export interface CurveFile extends Reading {
+export interface CurveFile extends CurveOptions {
   file: string;
 }
 
@@ -29,7 +29,7 @@ function checkBetter(value: unknown): TableOptions["better"] {
 }
 
 /** `own` is the one further key that the caller reads itself. */
-function parseReading(options: PluginOptions, own: string, defaults?: Reading): Reading {
+function parseReading(options: PluginOptions, own: string, defaults?: CurveOptions): CurveOptions {
   const table = { ...defaults?.table };
   const rules = { ...defaults?.rules };
   for (const [key, value] of Object.entries(options)) {

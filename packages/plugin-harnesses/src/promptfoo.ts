@@ -7,10 +7,10 @@ import { listNamedScores, measureNamedScores } from "./named-scores.js";
 import {
   abridge,
   describeFailures,
+  type HarnessOptions,
   type Names,
   notWrittenBy,
   numberNamesakes,
-  type Reading,
   type ReadRows,
   type Table,
 } from "./table.js";
@@ -120,7 +120,7 @@ function listVariants(results: Row[], config: Row | undefined): Map<unknown, { p
 function nameVariants(
   results: Row[],
   config: Row | undefined,
-  { base, isPrivate }: Reading,
+  { base, isPrivate }: HarnessOptions,
 ): Omit<Table, "rows"> & { byIndex: Map<unknown, string> } {
   const variants = listVariants(results, config);
   const listNames = (kind: "prompt" | "provider"): string[] => [
@@ -149,7 +149,7 @@ async function readResults(read: ReadRows): Promise<Row[]> {
   return results.every(isResult) ? results.sort((a, b) => Number(a.testIdx) - Number(b.testIdx)) : [];
 }
 
-export async function tabulatePromptfoo(read: ReadRows, reading: Reading = {}): Promise<Table> {
+export async function tabulatePromptfoo(read: ReadRows, reading: HarnessOptions = {}): Promise<Table> {
   const results = await readResults(read);
   if (results.length === 0) throw notWrittenBy("promptfoo", "rows with a `promptIdx` and a `success`");
   const [config] = await read("config");

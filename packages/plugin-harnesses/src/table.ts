@@ -16,13 +16,13 @@ export interface Table {
   names?: Names;
 }
 
-export interface Reading {
+export interface HarnessOptions {
   base?: Names;
   /** Whether reports may not quote the file. A variant's name is always shown, so it must then hold none of its text. */
   isPrivate?: boolean;
 }
 
-export type Tabulate = (read: ReadRows, reading?: Reading) => Promise<Table>;
+export type Tabulate = (read: ReadRows, reading?: HarnessOptions) => Promise<Table>;
 
 export function notWrittenBy(tool: string, lacks: string): InputError {
   return new InputError(`\`harness\` says that ${tool} wrote it, but it has no ${lacks}. Did the run finish?`);

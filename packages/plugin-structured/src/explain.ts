@@ -8,7 +8,7 @@ const NAMED_CLASSES = 5;
 const NAMED_PARTS = 3;
 const CLASSES_IN_DATA = 100;
 
-interface Sides {
+interface ComparedRecords {
   base: Picked;
   head: Picked;
   paired: boolean;
@@ -31,7 +31,7 @@ const largestFirst = (counts: Map<string, number> = new Map()): [string, number]
   [...counts].filter(([, count]) => count > 0).sort(([a, x], [b, y]) => y - x || compareText(a, b));
 
 /** Rows with the same prediction on both sides are left out. */
-function measureGrowth({ base, head, paired }: Sides, ledger: Ledger): Growth[] {
+function measureGrowth({ base, head, paired }: ComparedRecords, ledger: Ledger): Growth[] {
   const found = new Map<string, Growth>();
   const predictionAt = ({ rows, picked }: Picked, position: number) => readCell(rows, "prediction", picked[position]!);
   const differs = (position: number): boolean =>
@@ -66,7 +66,7 @@ function describeGrowth({ label, kinds, details }: Growth, { faults }: Wording):
 }
 
 /** Names the classes with more faults than on the base, and the kinds of fault. */
-export function explainFaults(sides: Sides, ledger: Ledger, wording: Wording): Finding[] {
+export function explainFaults(sides: ComparedRecords, ledger: Ledger, wording: Wording): Finding[] {
   const grown = measureGrowth(sides, ledger);
   if (grown.length === 0) return [];
   const sentences = grown.slice(0, NAMED_CLASSES).map((growth) => describeGrowth(growth, wording));

@@ -141,7 +141,7 @@ export interface Split {
   folded: Block[];
 }
 
-export interface Column<T> {
+export interface TableColumn<T> {
   title: string;
   /** Default right, for numbers. */
   align?: "left";
@@ -149,7 +149,7 @@ export interface Column<T> {
 }
 
 /** A row for each of the first `limit` items out of `total`, without the columns that stay empty. No block for none. */
-export function table<T>(items: readonly T[], limit: number, columns: Column<T>[], total = items.length): Table[] {
+export function table<T>(items: readonly T[], limit: number, columns: TableColumn<T>[], total = items.length): Table[] {
   const shown = items.slice(0, limit);
   const filled = columns
     .map(({ title, align, cell }) => ({ title, align: align ?? ("right" as const), cells: shown.map(cell) }))

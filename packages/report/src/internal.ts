@@ -1,5 +1,15 @@
 // Plumbing for predgate's own packages. Nothing here is promised to stay.
-export { type Block, type Cell, type Column, type Format, fold, list, note, paragraph, table } from "./document.js";
+export {
+  type Block,
+  type Cell,
+  type Format,
+  fold,
+  list,
+  note,
+  paragraph,
+  type TableColumn,
+  table,
+} from "./document.js";
 export { inline } from "./html/inline.js";
 export { blocksToHtml, wrapInPage } from "./html/page.js";
 export { blocksToMarkdown } from "./markdown/blocks.js";

@@ -20,5 +20,5 @@ export { DESCRIBING, furtherPaths, only, without } from "./settings/roles.js";
 export type { Settings } from "./settings/schema.js";
 export { checkOverridesFit, declaredEvaluations, oneEvaluation } from "./settings/select.js";
 export { load, type Version } from "./versions/load.js";
-export { type Rules, setUpRules, taskOfOptions } from "./versions/rules.js";
+export { type ReadyRules, setUpRules, taskOfOptions } from "./versions/rules.js";
 export { locate, type NamedFile, type Workspace } from "./workspace.js";

@@ -1,7 +1,9 @@
 // One file may hold both sides, as a warehouse gives them: counts by true label, base prediction and PR prediction.
+
 import { type ClassPredictions, InputError, quote } from "@predgate/core";
 import { COUNT_NAME } from "./readings/count-columns.js";
-import type { AnySide, Source } from "./sides.js";
+import type { ReadSide } from "./readings/side.js";
+import type { Source } from "./sides.js";
 
 /** The same file, read through the base's columns. */
 export function throughBaseColumns(base: Source, head: Source): Source {
@@ -29,7 +31,7 @@ function hasRepeatedOutcome(base: ClassPredictions, head: ClassPredictions): boo
 }
 
 /** Counts that are read as single rows would give every combination the same weight, and wrong numbers. */
-async function refuseUnreadCounts(base: AnySide, head: AnySide, { settings }: Source): Promise<void> {
+async function refuseUnreadCounts(base: ReadSide, head: ReadSide, { settings }: Source): Promise<void> {
   const { predictions, more } = head;
   const hasIds = (predictions.ids ?? predictions.guessedIds) !== undefined;
   if (settings["count-column"] !== undefined || hasIds || predictions.weights || !more) return;
@@ -50,7 +52,7 @@ async function refuseUnreadCounts(base: AnySide, head: AnySide, { settings }: So
 }
 
 /** The base's side with nothing in it that is the PR's output, since that could never differ. */
-export async function separateBase(base: AnySide, head: AnySide, source: Source): Promise<AnySide> {
+export async function separateBase(base: ReadSide, head: ReadSide, source: Source): Promise<ReadSide> {
   const { score, ...columns } = base.predictions.columns ?? {};
   const ofHead = head.predictions.columns ?? {};
   const sharesScore = score !== undefined && score === ofHead.score;

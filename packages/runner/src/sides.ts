@@ -33,10 +33,8 @@ export interface Source extends Pick<RowOptions, "otherNames" | "otherSide" | "o
   sharesFile?: boolean;
 }
 
-export type AnySide = ReadSide;
-
 /** How the readers are to read a source. */
-export function optionsFor(source: Source, base?: AnySide): RowOptions {
+export function optionsFor(source: Source, base?: ReadSide): RowOptions {
   const { truth, metadata, optionFiles, settings, sharedRowsOnly, otherNames, otherSide, onGap } = source;
   const options = readOptions(settings);
   const laterColumns = [...options.laterColumns!, ...(otherNames?.values() ?? [])];
@@ -54,7 +52,7 @@ export function optionsFor(source: Source, base?: AnySide): RowOptions {
   };
 }
 
-export function toSide({ settings }: Source, opened: OpenedPredictions): AnySide {
+export function toSide({ settings }: Source, opened: OpenedPredictions): ReadSide {
   const threshold = settings.threshold as number | undefined;
   return { predictions: opened.predictions, threshold, more: opened.more, opened };
 }
@@ -63,11 +61,11 @@ async function openSide(
   source: Source,
   { onProgress }: Workspace,
   task: TaskDefinition | null,
-  base?: AnySide,
-): Promise<AnySide> {
+  base?: ReadSide,
+): Promise<ReadSide> {
   const { predictions: file, settings } = source;
   const options = { ...optionsFor(source, base), onProgress };
-  const open = async (rows: FileRef): Promise<AnySide> =>
+  const open = async (rows: FileRef): Promise<ReadSide> =>
     task
       ? openTaskPredictions(rows, task, taskSettings(settings), options)
       : toSide(source, await openPredictions(rows, options));
@@ -85,8 +83,8 @@ export async function readSide(
   source: Source,
   workspace: Workspace,
   task: TaskDefinition | null,
-  base?: AnySide,
-): Promise<AnySide> {
+  base?: ReadSide,
+): Promise<ReadSide> {
   const { predictions, truth, settings, onGap } = source;
   if (settings.quote !== false) return openSide(source, workspace, task, base);
   const known = [...listVocabulary(settings, task), predictions.name, truth?.name ?? ""];

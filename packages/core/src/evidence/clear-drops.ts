@@ -26,7 +26,7 @@ const HARDER = 2;
 /** However many rows a PR fixes, no more than this share is taken for the chance that a row breaks. */
 const MOST_CHURN = 0.25;
 
-/** A few runs can agree on a small class to the last row, which does not make this many rows clear. */
+/** A few runs can agree exactly on a small class by luck, so its margin is at least this many rows. */
 const LUCKY_ROWS = 3;
 
 export interface Drop<S extends Spot = Spot> {
@@ -121,7 +121,7 @@ export function findClearDrops<S extends Spot>(
     .sort((a, b) => b.size - a.size);
 }
 
-/** A title inside a sentence. One that only spells out its id, such as "Log loss", is no proper name. */
+/** A clause for the middle of a sentence. A title that only spells out its id, such as "Log loss", loses its capital. */
 export function asClause(spot: Spot, event: string): string {
   const { id, title } = spot.target.gauge;
   const clause = `${describeSpot(spot)} ${event}`;

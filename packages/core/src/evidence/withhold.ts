@@ -1,5 +1,5 @@
 // Keeps the cells of a private file out of an evaluation. Users' text always stands between backticks, and there it
-// stays only if its reader could know every word of it already. So a task need not know that a file is private.
+// stays only if every word of it is public already. So a task need not know that a file is private.
 import { isInputError } from "../error.js";
 import type { Finding } from "../finding.js";
 import type { Withholding } from "../gates/rules.js";

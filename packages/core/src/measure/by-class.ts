@@ -1,6 +1,6 @@
 // A class's own metric moves only with the rows that name the class, so those are listed once for all classes.
 import { doubled } from "../rows/column.js";
-import { type Draw, type Pulls, signedSides } from "./gauge.js";
+import { type Draw, type Influences, signedSides } from "./gauge.js";
 import { type AddToSlot, indexIn, KINDS, kindIn, SUM } from "./slots.js";
 import type { Ledger } from "./totals.js";
 
@@ -49,7 +49,7 @@ export function listPositions({ length, keys }: ClassEntries): number[] {
 }
 
 /** Each row that names the class, with its amounts times their `slopes`, which are by `side * KINDS + kind`. */
-export function addByRow({ length, keys, amounts }: ClassEntries, slopes: Float64Array): Pulls {
+export function addByRow({ length, keys, amounts }: ClassEntries, slopes: Float64Array): Influences {
   const [positions, values] = [new Int32Array(length), new Float64Array(length)];
   let last = -1;
   for (let at = 0, before = -1; at < length; at++) {

@@ -6,7 +6,7 @@ import type { Categories } from "../rows/predictions.js";
 import { type Rows, takeRows } from "../rows/rows.js";
 import type { WeightedMetric } from "../task.js";
 import {
-  addInfluences,
+  combineSides,
   type Draw,
   type Gauge,
   largestWeighted,
@@ -25,7 +25,7 @@ export interface RowsFormula {
   strata?(rows: Rows): Categories;
 }
 
-type Measuring = Required<Pick<Gauge, "value" | "effects" | "largestEffect" | "pulls" | "reweigh" | "holders">>;
+type Measuring = Required<Pick<Gauge, "value" | "effects" | "largestEffect" | "influences" | "reweigh" | "holders">>;
 
 const difference = (before: Measured, after: Measured): number =>
   (numberOf(after) ?? Number.NaN) - (numberOf(before) ?? Number.NaN);
@@ -39,10 +39,10 @@ export function fromRows(formula: RowsFormula): Measuring {
     );
   const holders = (rows: Rows, label?: number): Int32Array | null => ready(rows).metric.holders?.(label) ?? null;
 
-  function pulls(draw: Draw, label?: number): ReturnType<Measuring["pulls"]> {
+  function influences(draw: Draw, label?: number): ReturnType<Measuring["influences"]> {
     const sides = signedSides(draw);
     if (!sides.every(([rows]) => ready(rows).metric.influence)) return null;
-    const values = addInfluences(
+    const values = combineSides(
       sides.map(([rows, slope]) => ({ values: ready(rows).metric.influence!(rows.weights, label), centre: 0, slope })),
     );
     return { positions: null, values, strata: formula.strata?.(sides[0]![0]) };
@@ -57,20 +57,20 @@ export function fromRows(formula: RowsFormula): Measuring {
 
   return {
     value,
-    pulls,
+    influences,
     holders,
     reweigh: (rows, label) => (weights) => ready(rows).metric.value(weights, label),
 
     effects(pair, label) {
       const { base, head } = pair;
       const same = rowComparer(formula.reads(base), formula.reads(head));
-      const found = once(() => pulls(pair, label));
+      const found = once(() => influences(pair, label));
       const change = once(() => difference(value(base, label), value(head, label)));
       // A class's value rests on the rows that hold that class, so they count as changed whichever row caused it.
       const positions = holders(base, label);
       // Influences sum to zero, so the mean change is added to each for the effects to sum to the whole change.
       const average = once(() => change() / totalWeight(positions ? takeRows(base, positions) : base));
-      // Without an influence, a row's pull is what the change loses when that row is left out.
+      // Where the metric gives no influence, a row's is what the change loses when that row is left out.
       const leaveOut = (position: number): number =>
         positions?.length === 1
           ? 0

@@ -3,7 +3,7 @@ import type { Measured } from "../plugin.js";
 import { once, remember } from "../rows/memo.js";
 import { allPositions, type Rows, rowsWhere } from "../rows/rows.js";
 import { addByRow, CASES, indexByClass, listPositions } from "./by-class.js";
-import { type Draw, type Gauge, largestWeighted, NO_ROWS, type Pulls, signedSides } from "./gauge.js";
+import { type Draw, type Gauge, type Influences, largestWeighted, NO_ROWS, signedSides } from "./gauge.js";
 import { linearise, type TotalsFormula } from "./slopes.js";
 import { FALSE_ALARM, HIT, KINDS, MISS, slotFor } from "./slots.js";
 import { addUp, type Book, type Ledger, totalsFor } from "./totals.js";
@@ -11,32 +11,33 @@ import { addUp, type Book, type Ledger, totalsFor } from "./totals.js";
 /** Two terms that cancel leave about this share of their size, since their slopes are numerical. */
 const RESIDUE = 1e-5;
 
-function pullsInClass(formula: TotalsFormula, draw: Draw, label: number): Pulls {
+function influencesInClass(formula: TotalsFormula, draw: Draw, label: number): Influences {
   const slopes = new Float64Array(CASES);
   for (const [side, [rows, sign]] of signedSides(draw).entries()) {
     const { ofSlot } = linearise(formula, totalsFor(formula.ledger, rows), label);
-    for (const kind of [HIT, MISS, FALSE_ALARM]) slopes[side * KINDS + kind] = sign * ofSlot(slotFor(kind, label)).pull;
+    for (const kind of [HIT, MISS, FALSE_ALARM])
+      slopes[side * KINDS + kind] = sign * ofSlot(slotFor(kind, label)).influence;
   }
   return addByRow(sharedWork(formula.ledger, draw).allByClass()(label), slopes);
 }
 
 type Linear = ReturnType<typeof linearise>;
 
-function addPulls(
+function addInfluences(
   ledger: Ledger,
   { ofRow, ofSlot, atRow }: Linear,
   rows: Rows,
   sign: number,
-  pulls: Float64Array,
+  influences: Float64Array,
 ): void {
   // The quicker way needs every class's slopes, which costs more than it saves on a slice of few rows.
-  if (!ledger.addPulls || rows.length < ledger.classes) {
-    for (let row = 0; row < pulls.length; row++) pulls[row]! += sign * atRow(rows, row).pull;
+  if (!ledger.addInfluences || rows.length < ledger.classes) {
+    for (let row = 0; row < influences.length; row++) influences[row]! += sign * atRow(rows, row).influence;
     return;
   }
   const slots = KINDS * Math.max(ledger.classes, ledger.sums.length);
-  const slopes = Float64Array.from({ length: slots }, (_, slot) => sign * ofSlot(slot).pull);
-  ledger.addPulls(rows, slopes, sign * ofRow, pulls);
+  const slopes = Float64Array.from({ length: slots }, (_, slot) => sign * ofSlot(slot).influence);
+  ledger.addInfluences(rows, slopes, sign * ofRow, influences);
 }
 
 /** What the metrics of one ledger share about a draw. */
@@ -68,7 +69,7 @@ function midpointBetween(ledger: Ledger, base: Rows, head: Rows, weights: Float6
   return { ...a, sums, support: mean("support"), predicted: mean("predicted"), correct: mean("correct") };
 }
 
-type Measuring = Required<Pick<Gauge, "addsUp" | "value" | "effects" | "largestEffect" | "pulls" | "reweigh">>;
+type Measuring = Required<Pick<Gauge, "addsUp" | "value" | "effects" | "largestEffect" | "influences" | "reweigh">>;
 
 export function fromTotals(formula: TotalsFormula): Measuring {
   const { ledger, evaluate, seesOtherClasses } = formula;
@@ -83,8 +84,8 @@ export function fromTotals(formula: TotalsFormula): Measuring {
       const work = sharedWork(ledger, pair);
       const linear = once(() => linearise(formula, work.midpoint(), label));
       const effect = (position: number): number => {
-        const { pull: before, size } = linear().atRow(pair.base, position);
-        const change = linear().atRow(pair.head, position).pull - before;
+        const { influence: before, size } = linear().atRow(pair.base, position);
+        const change = linear().atRow(pair.head, position).influence - before;
         return Math.abs(change) <= RESIDUE * size && ledger.classes > 0 ? 0 : change;
       };
       // Among very few classes, one class's specificity moves with a row that names only another and an unknown label.
@@ -95,17 +96,17 @@ export function fromTotals(formula: TotalsFormula): Measuring {
     },
 
     largestEffect({ base }) {
-      const pullAt = linearise(formula, totalsFor(ledger, base)).atRow;
-      return largestWeighted(base, (position) => pullAt(base, position).size);
+      const influenceAt = linearise(formula, totalsFor(ledger, base)).atRow;
+      return largestWeighted(base, (position) => influenceAt(base, position).size);
     },
 
-    pulls(draw, label) {
-      if (label !== undefined && !seesOtherClasses) return pullsInClass(formula, draw, label);
+    influences(draw, label) {
+      if (label !== undefined && !seesOtherClasses) return influencesInClass(formula, draw, label);
       const sides = signedSides(draw);
       const linear = sides.map(([rows]) => linearise(formula, totalsFor(ledger, rows), label));
       if (linear.some(({ isSlow }) => isSlow)) return null;
       const values = new Float64Array(sides[0]![0].length);
-      for (const [side, [rows, sign]] of sides.entries()) addPulls(ledger, linear[side]!, rows, sign, values);
+      for (const [side, [rows, sign]] of sides.entries()) addInfluences(ledger, linear[side]!, rows, sign, values);
       return { positions: null, values };
     },
   };

@@ -18,9 +18,9 @@ export interface Pair extends Draw {
   head: Rows;
 }
 
-/** Each row's influence, or pull: the derivative of the change (the PR's value minus the base's) in that row's weight. */
-export interface Pulls {
-  /** The rows that `values` are for. `null` means all, and any other row pulls with 0. */
+/** Each row's influence: the derivative of the change (the PR's value minus the base's) in that row's weight. */
+export interface Influences {
+  /** The rows that `values` are for. `null` means all, and any other row has none. */
   positions: ArrayLike<number> | null;
   values: Float64Array;
   /** Rows are taken to be drawn within these classes, as DeLong's interval does. */
@@ -72,8 +72,8 @@ export interface Gauge extends MetricInfo {
   /** The largest effect that one of the base's own rows shows. Absent where no row can be an outlier. */
   largestEffect?(pair: Draw & { base: Rows }): number;
   /** Gives a t interval in one pass. `null` where that would take too long. */
-  pulls?(draw: Draw, label?: number): Pulls | null;
-  /** The value under other weights, which gives an interval where there are no pulls. */
+  influences?(draw: Draw, label?: number): Influences | null;
+  /** The value under other weights, which gives an interval where there are no influences. */
   reweigh?(rows: Rows, label?: number): (weights: Float64Array) => Measured;
   /** For a metric of the rows themselves: the positions whose truth the value rests on. `null` means all. */
   holders?(rows: Rows, label?: number): Int32Array | null;
@@ -114,20 +114,20 @@ export function largestWeighted({ length, weights, counts }: Rows, size: (positi
   return largest;
 }
 
-/** One side's pull on a row is `slope · (values[row] − centre)`. */
-interface Influence {
+/** One side's influence on a row is `slope · (values[row] − centre)`. */
+interface SideInfluence {
   values: ArrayLike<number>;
   centre: number;
   slope: number;
 }
 
-/** The pulls of one side or two, in a single pass. */
-export function addInfluences([first, second = { ...first!, slope: 0 }]: Influence[]): Float64Array {
+/** The influences of one side or two, in a single pass. */
+export function combineSides([first, second = { ...first!, slope: 0 }]: SideInfluence[]): Float64Array {
   const { values, centre, slope } = first!;
   const { values: others, centre: otherCentre, slope: otherSlope } = second;
-  const pulls = new Float64Array(values.length);
-  for (let row = 0; row < pulls.length; row++) {
-    pulls[row] = slope * (values[row]! - centre) + otherSlope * (others[row]! - otherCentre);
+  const influences = new Float64Array(values.length);
+  for (let row = 0; row < influences.length; row++) {
+    influences[row] = slope * (values[row]! - centre) + otherSlope * (others[row]! - otherCentre);
   }
-  return pulls;
+  return influences;
 }

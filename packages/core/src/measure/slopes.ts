@@ -56,13 +56,16 @@ function knownSlopes({ evaluate, slopes }: TotalsFormula, book: Book): ClassSlop
   return value !== null && value === evaluate({ ...book, ...shaken }) ? () => [0, 0, 0] : undefined;
 }
 
-/** A pull, and the summed size of the terms in it. Against that size, a pull can be told from rounding. */
-interface Pull {
-  pull: number;
+/** An influence, and the summed size of the terms in it. Against that size, it can be told from rounding. */
+interface RowInfluence {
+  influence: number;
   size: number;
 }
 
-const addTerms = (a = 0, b = 0, c = 0): Pull => ({ pull: a + b + c, size: Math.abs(a) + Math.abs(b) + Math.abs(c) });
+const addTerms = (a = 0, b = 0, c = 0): RowInfluence => ({
+  influence: a + b + c,
+  size: Math.abs(a) + Math.abs(b) + Math.abs(c),
+});
 
 /** A metric, overall or for the class `label`, as a linear function of what each row adds to the totals. */
 export function linearise(formula: TotalsFormula, book: Book, label?: number) {
@@ -72,7 +75,7 @@ export function linearise(formula: TotalsFormula, book: Book, label?: number) {
   const ofRow = slopeIn(book, "rows", SUM_STEP, value);
   const none = addTerms();
   // An array that is filled out of order is slow unless it has its length from the start.
-  const known = new Array<Pull>(label === undefined && !book.labels ? KINDS * ledger.classes : 0);
+  const known = new Array<RowInfluence>(label === undefined && !book.labels ? KINDS * ledger.classes : 0);
 
   /** A class's slopes are worked out when a row first names it, since a few rows often settle the matter. */
   function findSlopes(index: number): void {
@@ -86,7 +89,7 @@ export function linearise(formula: TotalsFormula, book: Book, label?: number) {
     known[slotFor(FALSE_ALARM, index)] = addTerms(predicted);
   }
 
-  function ofSlot(slot: number): Pull {
+  function ofSlot(slot: number): RowInfluence {
     const index = indexIn(slot);
     if (kindIn(slot) === SUM) {
       known[slot] ??=
@@ -98,13 +101,13 @@ export function linearise(formula: TotalsFormula, book: Book, label?: number) {
 
   const found = addTerms();
   const add: AddToSlot = (slot, amount) => {
-    const { pull, size } = known[slot] ?? ofSlot(slot);
-    found.pull += amount * pull;
+    const { influence, size } = known[slot] ?? ofSlot(slot);
+    found.influence += amount * influence;
     found.size += Math.abs(amount) * size;
   };
   /** The answer is overwritten by the next call. */
-  function atRow(rows: Rows, position: number): Pull {
-    found.pull = ofRow;
+  function atRow(rows: Rows, position: number): RowInfluence {
+    found.influence = ofRow;
     found.size = Math.abs(ofRow);
     ledger.visit(rows, position, add);
     return found;

@@ -13,8 +13,8 @@ export interface Ledger {
   visit(rows: Rows, position: number, add: AddToSlot): void;
   /** The counts of these rows under their own weights, where the task has a quicker way to them. */
   counts?(rows: Rows): Pick<Totals, "support" | "predicted" | "correct"> | null;
-  /** A quicker way to add each row's pull to `pulls`: `ofRow`, and each amount times its slot's slope. */
-  addPulls?(rows: Rows, slopes: Float64Array, ofRow: number, pulls: Float64Array): void;
+  /** A quicker way to add each row's influence to `influences`: `ofRow`, and each amount times its slot's slope. */
+  addInfluences?(rows: Rows, slopes: Float64Array, ofRow: number, influences: Float64Array): void;
   /** Whether a paired row can add something else on each side. */
   differs(base: Rows, head: Rows): (position: number) => boolean;
 }

@@ -29,8 +29,11 @@ function findHarms(scope: Scope, target: Target, positions?: number[]): Amounts 
   }
   if (hasRareClasses(scope, target)) return null;
   const each = draws.map((draw) => {
-    const pulls = gauge.pulls?.(draw, label);
-    return pulls && byUnit((draw.base ?? draw.head)!, pulls.positions, (_, index) => sign * pulls.values[index]!);
+    const influences = gauge.influences?.(draw, label);
+    return (
+      influences &&
+      byUnit((draw.base ?? draw.head)!, influences.positions, (_, index) => sign * influences.values[index]!)
+    );
   });
   if (!each.every((harms) => !!harms)) return null;
   return { amounts: each.flatMap(({ amounts }) => amounts), counts: each.flatMap(({ counts }) => counts) };

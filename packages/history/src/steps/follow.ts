@@ -5,7 +5,7 @@ import {
   load,
   type NamedFile,
   only,
-  type Rules,
+  type ReadyRules,
   type Settings,
   type Version,
   without,
@@ -24,7 +24,7 @@ export interface Following extends Pick<HistoryOptions, "row" | "onVersion"> {
   name: string;
   timeline: Timeline;
   scratch: string;
-  rules: Rules;
+  rules: ReadyRules;
   overrides: Settings;
   quoted: boolean;
   /** By name, the working tree's files that serve a commit that lacks its own. */

@@ -3,7 +3,6 @@ import { plural, quoteList } from "@predgate/core";
 import {
   type Block,
   type Cell,
-  type Column,
   difference,
   type Format,
   figure,
@@ -14,6 +13,7 @@ import {
   note,
   paragraph,
   quoteName,
+  type TableColumn,
   table,
   value,
 } from "@predgate/report/internal";
@@ -42,7 +42,7 @@ export function commitCell(history: History, commit: Commit): Cell {
   return { text: shortName(commit), href: linkTo(history, commit) };
 }
 
-function commitColumns<T>({ history }: View, commitOf: (item: T) => Commit): Column<T>[] {
+function commitColumns<T>({ history }: View, commitOf: (item: T) => Commit): TableColumn<T>[] {
   return [
     { title: "Date", align: "left", cell: (item) => day(commitOf(item)) },
     { title: "Commit", align: "left", cell: (item) => commitCell(history, commitOf(item)) },
@@ -105,7 +105,7 @@ export function stepTable(view: View): Block[] {
   const { title: metricTitle, better } = metrics[metric]!;
   const shown = [...steps.keys()].filter((at) => at === costliest || at >= steps.length - MOST_STEPS[view.format]);
   const change = (at: number) => steps[at]!.metrics[metric];
-  const columns: Column<number>[] = [
+  const columns: TableColumn<number>[] = [
     ...commitColumns(view, (at: number) => steps[at]!),
     { title: metricTitle, cell: (at) => (steps[at]!.error === null ? value(steps[at]!.values[metric]) : "") },
     { title: "Change", cell: (at) => ({ ...difference(change(at), better), strong: at === costliest }) },
@@ -133,7 +133,7 @@ export function acceptanceLog(view: View): Block[] {
   return fold("What was accepted", "note", log);
 }
 
-function rowColumns<T extends Omit<TrackedRow, "id">>(view: View): Column<T>[] {
+function rowColumns<T extends Omit<TrackedRow, "id">>(view: View): TableColumn<T>[] {
   return [
     { title: "Truth", align: "left", cell: ({ truth }) => showCell(truth, view) },
     { title: "Output", align: "left", cell: ({ output }) => showCell(output, view) },
@@ -144,8 +144,8 @@ function rowColumns<T extends Omit<TrackedRow, "id">>(view: View): Column<T>[] {
 export function rowLists(view: View): Block[] {
   const { alwaysWrong, unstable, quoted } = view.evaluation;
   if (!quoted) return [];
-  function section<T extends TrackedRow>(heading: string, advice: string, rows: T[], count: Column<T>): Block[] {
-    const id: Column<T> = { title: "Row", align: "left", cell: (row) => showCell(row.id, view) };
+  function section<T extends TrackedRow>(heading: string, advice: string, rows: T[], count: TableColumn<T>): Block[] {
+    const id: TableColumn<T> = { title: "Row", align: "left", cell: (row) => showCell(row.id, view) };
     const [listed] = table(rows, MOST_ROWS[view.format], [id, ...rowColumns<T>(view), count]);
     if (!listed) return [];
     const isSearchable = view.format === "page" && rows.length > MOST_ROWS.comment;

@@ -6,7 +6,7 @@ import { countKind, countMistakes, KINDS, type Kind, listKinds, type Mistakes } 
 import { drawImage } from "./pictures.js";
 
 /** One side's measured rows, with their matches. */
-export type Measured = Picked & { side: MatchedSide };
+export type MatchedRows = Picked & { side: MatchedSide };
 
 const MOST_IMAGES = 6;
 /** A smaller change in the hits' mean overlap is not worth a sentence. */
@@ -23,7 +23,7 @@ const REMEDIES: Record<Kind, string> = {
 const capitalise = (text: string): string => text[0]!.toUpperCase() + text.slice(1);
 
 /** Misses and false alarms, with the limits of overlap at which each true box is lost. */
-const imageLoss = ({ side, picked }: Measured, position: number): number =>
+const imageLoss = ({ side, picked }: MatchedRows, position: number): number =>
   tallyImage(side, picked[position]!) + lossOnFigure(side, picked[position]!, FIGURES[0]!);
 
 function findWorst(length: number, lossAt: (position: number) => number): number[] {
@@ -32,7 +32,7 @@ function findWorst(length: number, lossAt: (position: number) => number): number
   return worst.slice(0, MOST_IMAGES).map(({ position }) => position);
 }
 
-function drawImages(positions: number[], sides: Record<string, Measured>, classes: string[]): Finding["pictures"] {
+function drawImages(positions: number[], sides: Record<string, MatchedRows>, classes: string[]): Finding["pictures"] {
   return positions.map((position) => {
     const views = Object.entries(sides).map(([name, { side, picked }]) => ({ name, side, row: picked[position]! }));
     const { side, row } = views.at(-1)!;
@@ -70,7 +70,7 @@ function suggest(before: Mistakes, after: Mistakes, [worst]: Kind[]): string[] {
 }
 
 /** Which kinds of mistake grew, and the images that lost most. */
-export function explainChange(base: Measured, head: Measured, paired: boolean, classes: string[]): Finding[] {
+export function explainChange(base: MatchedRows, head: MatchedRows, paired: boolean, classes: string[]): Finding[] {
   const [before, after] = [countMistakes(base.side, base.picked), countMistakes(head.side, head.picked)];
   const growth = (kind: Kind): number => after.counts[kind] - before.counts[kind];
   const grown = listKinds()
@@ -100,7 +100,7 @@ export function explainChange(base: Measured, head: Measured, paired: boolean, c
 }
 
 /** The same for one side alone. */
-export function explainMistakes(head: Measured, classes: string[]): Finding[] {
+export function explainMistakes(head: MatchedRows, classes: string[]): Finding[] {
   const { counts, fit } = countMistakes(head.side, head.picked);
   const kinds = listKinds().filter((kind) => counts[kind] > 0);
   if (kinds.length === 0) return [];

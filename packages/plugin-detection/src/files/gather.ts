@@ -11,10 +11,10 @@ import { findMisreading, type Interpretation } from "./misread.js";
 import { classNamer, listTrueNames } from "./naming.js";
 import { type Joined, listRows, settleImage } from "./rows.js";
 import { addSizes, settleUnits } from "./sizes.js";
-import { type Reading, readBoxTable } from "./tables.js";
+import { readBoxTable, type TableLayout } from "./tables.js";
 import { isYoloFolder, readYolo } from "./yolo.js";
 
-async function readBoxFile(file: TaskFile, reading: Reading): Promise<BoxFile> {
+async function readBoxFile(file: TaskFile, reading: TableLayout): Promise<BoxFile> {
   const entries = await file.entries();
   if (entries && isYoloFolder(entries)) {
     if (!reading.masks) return readYolo(file, entries, reading.content);

@@ -6,7 +6,7 @@ import type { BoxFile, Image } from "./box-file.js";
 import { followColumns, listOthers } from "./further.js";
 import { COLUMN_NAMES, findLack, findLayout, type Layout, TURNS } from "./layout.js";
 
-export interface Reading {
+export interface TableLayout {
   content: Content;
   masks: boolean;
   runColumn?: string;
@@ -53,7 +53,7 @@ function fieldReader({ fields, sides }: Layout, columns: string[]): (cells: Cell
   };
 }
 
-export async function readBoxTable(file: TaskFile, { content, masks, runColumn }: Reading): Promise<BoxFile> {
+export async function readBoxTable(file: TaskFile, { content, masks, runColumn }: TableLayout): Promise<BoxFile> {
   if (/^\s*\[\s*\]\s*$/.test(file.opening)) return { images: [], format: "xywh", form: "coco" };
   const table = await file.table(COLUMN_NAMES);
   const layout = requireLayout(file, table, content);

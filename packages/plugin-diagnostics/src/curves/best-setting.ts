@@ -1,9 +1,9 @@
 import { type Finding, formatNumber } from "@predgate/core";
 import { sentences } from "../wording.js";
 import { type Curve, settingName } from "./curve.js";
-import type { Measured } from "./points.js";
+import type { ValidatedPoint } from "./points.js";
 
-export function bestSetting(curve: Curve, best: Measured, remarks: string, data: Finding["data"] = {}): Finding {
+export function bestSetting(curve: Curve, best: ValidatedPoint, remarks: string, data: Finding["data"] = {}): Finding {
   const { x, train, validation } = best;
   const place = settingName(curve, x);
   const [measure, value] = [curve.measure ?? "error", formatNumber(validation)];

@@ -14,16 +14,16 @@ export interface Point {
 }
 
 /** A point with a finite validation error. */
-export interface Measured extends Point {
+export interface ValidatedPoint extends Point {
   validation: number;
 }
 
 /** A point with both errors finite. */
-export interface Complete extends Measured {
+export interface Complete extends ValidatedPoint {
   train: number;
 }
 
-export const isMeasured = (point: Point): point is Measured =>
+export const isMeasured = (point: Point): point is ValidatedPoint =>
   Number.isFinite(point.validation) && Number.isFinite(point.train ?? 0);
 
 export const isComplete = (point: Point): point is Complete => isMeasured(point) && point.train !== null;
@@ -66,7 +66,7 @@ export function averageFolds(curve: Curve): Point[] {
 }
 
 /** The first point with the lowest validation error. Means of the same folds in another order are a tie. */
-export function lowest<P extends Measured>(points: P[]): P {
+export function lowest<P extends ValidatedPoint>(points: P[]): P {
   return points.reduce((best, point) =>
     best.validation - point.validation > 1e-12 * Math.abs(best.validation) ? point : best,
   );

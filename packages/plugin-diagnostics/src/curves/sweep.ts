@@ -7,7 +7,7 @@ import { bestSetting, NO_TRAINING_ERRORS } from "./best-setting.js";
 import { drawChart } from "./chart.js";
 import { type Curve, type CurveKind, settingName, settingText } from "./curve.js";
 import { isCap, isInverseStrength, leastUseful } from "./names.js";
-import { isComplete, lowest, type Measured, type Point, untrainedError } from "./points.js";
+import { isComplete, lowest, type Point, untrainedError, type ValidatedPoint } from "./points.js";
 
 const TABLE_ROWS = 15;
 const LISTED = 100;
@@ -15,22 +15,27 @@ const LISTED = 100;
 type Mark = "best" | "within noise" | "underfits" | "overfits" | "worse";
 
 /** The first point, if it means "no limit": a lone −1, or a cap of 0 that trains no worse than the next one. */
-function findUnlimited(curve: Curve, kind: CurveKind, [first, next]: Measured[]): Measured | undefined {
+function findUnlimited(curve: Curve, kind: CurveKind, [first, next]: ValidatedPoint[]): ValidatedPoint | undefined {
   if (kind !== "capacity" || Number(next!.x) <= 0) return undefined;
   const lifted = first!.x === 0 && isCap(curve.name) && (first!.train ?? 0) <= (next!.train ?? 0);
   return first!.x === -1 || lifted ? first : undefined;
 }
 
 /** From the simplest model to the most flexible, or `null` where x does not say which is which. */
-function byFlexibility(curve: Curve, kind: CurveKind, points: Measured[]): Measured[] | null {
+function byFlexibility(curve: Curve, kind: CurveKind, points: ValidatedPoint[]): ValidatedPoint[] | null {
   if (kind === "sweep") return null;
   return kind === "regularisation" && !isInverseStrength(curve.name) ? points.toReversed() : points;
 }
 
 /** A worse setting underfits when its training error is worse too. If that is level, its side of the best decides. */
-function markSettings(points: Measured[], ordered: Measured[] | null, best: Measured, rules: Rules): Map<Point, Mark> {
+function markSettings(
+  points: ValidatedPoint[],
+  ordered: ValidatedPoint[] | null,
+  best: ValidatedPoint,
+  rules: Rules,
+): Map<Point, Mark> {
   const bestPlace = ordered?.indexOf(best) ?? 0;
-  const markSetting = ({ train, validation }: Measured, place: number): Mark => {
+  const markSetting = ({ train, validation }: ValidatedPoint, place: number): Mark => {
     const level = !exceeds(validation, best.validation, rules.flatMargin);
     if (level || validation - best.validation <= best.validationNoise) return "within noise";
     if (train !== null && best.train !== null) {
@@ -46,7 +51,7 @@ function markSettings(points: Measured[], ordered: Measured[] | null, best: Meas
 }
 
 /** The rows around the best. */
-function tabulate(curve: Curve, points: Measured[], best: Measured, marks: Map<Point, Mark>): FindingTable {
+function tabulate(curve: Curve, points: ValidatedPoint[], best: ValidatedPoint, marks: Map<Point, Mark>): FindingTable {
   const first = Math.max(0, Math.min(points.indexOf(best) - (TABLE_ROWS >> 1), points.length - TABLE_ROWS));
   return {
     columns: [quote(curve.name), "Training", "Validation", "Against the best"],
@@ -56,7 +61,7 @@ function tabulate(curve: Curve, points: Measured[], best: Measured, marks: Map<P
   };
 }
 
-export function sweepFindings(curve: Curve, kind: CurveKind, rising: Measured[], rules: Rules): Finding[] {
+export function sweepFindings(curve: Curve, kind: CurveKind, rising: ValidatedPoint[], rules: Rules): Finding[] {
   const unlimited = findUnlimited(curve, kind, rising);
   const points = unlimited ? [...rising.slice(1), unlimited] : rising;
   const best = lowest(points);

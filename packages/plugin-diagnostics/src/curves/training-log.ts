@@ -5,11 +5,19 @@ import { exceeds, judgeFit, missesTarget } from "../fit/verdict.js";
 import { bestSetting, NO_TRAINING_ERRORS } from "./best-setting.js";
 import { drawChart } from "./chart.js";
 import { type Curve, settingName } from "./curve.js";
-import { isComplete, isMeasured, lowest, type Measured, meanOrNull, type Point, untrainedError } from "./points.js";
+import {
+  isComplete,
+  isMeasured,
+  lowest,
+  meanOrNull,
+  type Point,
+  untrainedError,
+  type ValidatedPoint,
+} from "./points.js";
 
 /** Loggers record the two errors at different steps. Each validation gets the mean training error since the last. */
-export function alignRecords(points: Point[]): Measured[] {
-  const aligned: Measured[] = [];
+export function alignRecords(points: Point[]): ValidatedPoint[] {
+  const aligned: ValidatedPoint[] = [];
   let since: number[] = [];
   for (const point of points) {
     if (Number.isFinite(point.train)) since.push(point.train!);
@@ -82,7 +90,7 @@ function describeEnding(validation: Ending, { rises, unstable }: Record<string, 
 }
 
 /** A log is judged at its end. Some gap is normal there, so variance needs a rise, or a level line with a wide gap. */
-export function logFindings(curve: Curve, points: Measured[], rules: Rules): Finding[] {
+export function logFindings(curve: Curve, points: ValidatedPoint[], rules: Rules): Finding[] {
   const measure = curve.measure ?? "error";
   const best = lowest(points);
   const validation = measureEnding(points, "validation", rules);

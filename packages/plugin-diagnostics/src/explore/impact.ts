@@ -13,7 +13,7 @@ const SEED_EFFECT = 0.25;
 
 export type Losses = ReturnType<ComparedRows["losses"]>;
 
-type Sides = Pick<MetricResult, "title" | "better" | "scale" | "base" | "head">;
+type MetricValues = Pick<MetricResult, "title" | "better" | "scale" | "base" | "head">;
 
 export interface Impact {
   /** The gated metrics in the segment and in the other rows. */
@@ -21,22 +21,22 @@ export interface Impact {
   outside: Record<string, MetricResult>;
   /** The gated metric that shows the damage best. It is absent where only the rows' loss does. */
   metric?: string;
-  worst: { inside: Sides; outside: Sides };
+  worst: { inside: MetricValues; outside: MetricValues };
 }
 
 /** A share of the base for a loss and for a score on a scale beyond 1, and otherwise the plain difference. */
-function measureDrop(sides: Sides | undefined): number {
+function measureDrop(sides: MetricValues | undefined): number {
   if (sides?.base == null || sides.head === null || sides.base === sides.head) return 0;
   const { base, head, better, scale = Math.max(1, Math.abs(base)) } = sides;
   return better === "lower" ? (head - base) / Math.abs(base) : (base - head) / scale;
 }
 
-function isWeak(inside: Sides, outside: Sides | undefined, clearDrop: number): boolean {
+function isWeak(inside: MetricValues, outside: MetricValues | undefined, clearDrop: number): boolean {
   const drop = measureDrop(inside);
   return drop >= clearDrop && drop >= CONTRAST * measureDrop(outside);
 }
 
-function meanLoss({ base, head }: Losses, weights: Float64Array | null, rows: Int32Array): Sides {
+function meanLoss({ base, head }: Losses, weights: Float64Array | null, rows: Int32Array): MetricValues {
   const sums = { weight: 0, base: 0, head: 0 };
   for (const row of rows) {
     const weight = weights?.[row] ?? 1;

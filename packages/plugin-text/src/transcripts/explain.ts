@@ -17,7 +17,7 @@ const LISTED_CONFUSIONS = 5;
 const LEAST_GROWTH = 2;
 const SHOWN_LENGTH = 40;
 
-interface Sides {
+interface ComparedTranscripts {
   base: Picked;
   head: Picked;
   paired: boolean;
@@ -34,7 +34,7 @@ const growth = ({ base, head }: { base: number; head: number }): number => head 
 const signed = (change: number): string => `${change > 0 ? "+" : ""}${formatNumber(change)}`;
 
 /** The confusions that grew most. Rows that both sides transcribe alike add the same to each, and are not aligned. */
-function findGrownConfusions({ base, head, paired }: Sides, rate: Rate): Confusion[] {
+function findGrownConfusions({ base, head, paired }: ComparedTranscripts, rate: Rate): Confusion[] {
   const found = new Map<string, Confusion>();
   function add(side: "base" | "head", pair: [string, string]): void {
     if (pair[0] === pair[1]) return;
@@ -72,7 +72,7 @@ function describeConfusion(confusion: Confusion): string {
 }
 
 /** Splits the change in the gated rate into its three kinds of error, and names the confusions that grew. */
-export function explainErrors(sides: Sides, counts: RowCounts<Count>, rate: Rate): Finding[] {
+export function explainErrors(sides: ComparedTranscripts, counts: RowCounts<Count>, rate: Rate): Finding[] {
   const size = rate === "wer" ? "words" : "characters";
   const [baseSize, headSize] = [counts.total(sides.base, size), counts.total(sides.head, size)];
   const kinds = KINDS.map((kind) => ({

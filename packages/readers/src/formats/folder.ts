@@ -6,7 +6,7 @@ import { attempt, type Budget, type Content, openContent } from "../bytes/file.j
 import { errorAt } from "../place.js";
 import type { Batch, BatchOptions, RoleOf, RowSource } from "./source.js";
 
-interface Part {
+interface PartFile {
   path: string;
   name: string;
   /** The columns that its folders give it, as in `split=test/part-0.parquet`. */
@@ -18,9 +18,9 @@ const SAME_HEADER = "Every part needs the same header.";
 /** Numbers compare by value, so that part-2 comes before part-10. */
 const sortKey = (name: string) => name.replace(/\d+/g, (digits) => digits.padStart(20, "0"));
 
-async function partsIn(folder: Part): Promise<Part[]> {
+async function partsIn(folder: PartFile): Promise<PartFile[]> {
   const entries = await attempt(folder.path, folder.name, () => readdir(folder.path, { withFileTypes: true }));
-  const parts: Part[] = [];
+  const parts: PartFile[] = [];
   for (const entry of entries.sort((a, b) => (sortKey(a.name) < sortKey(b.name) ? -1 : 1))) {
     if (/^[_.]/.test(entry.name)) continue;
     const part = {
@@ -50,7 +50,7 @@ export async function openFolder(
   roleOf: RoleOf | undefined,
 ): Promise<RowSource> {
   const parts = await partsIn({ path, name, partition: new Map() });
-  async function* sources(budget: Budget): AsyncGenerator<[Part, RowSource]> {
+  async function* sources(budget: Budget): AsyncGenerator<[PartFile, RowSource]> {
     for (const part of parts) {
       const content = await openContent(part.path, part.name, budget);
       if (content.head.length > 0) yield [part, await open(content)];

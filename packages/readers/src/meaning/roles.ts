@@ -134,7 +134,7 @@ export function candidatesFor(source: RowSource, role: Role, taken: Set<number>)
   return usual.length > 0 ? usual : fallbackCandidates(source, role, taken);
 }
 
-/** The only candidate, or the one with the role's own name. That does not settle the label: see `winning-score.ts`. */
+/** The only candidate, or the one with the role's own name. `label` never wins a tie, since PyCaret 2 predicts in it. */
 export function findFavourite(source: RowSource, role: Role, candidates: number[]): number | undefined {
   if (candidates.length < 2) return candidates[0];
   const own = candidates.filter((index) => looseName(source.columns[index]!) === role);

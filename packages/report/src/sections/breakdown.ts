@@ -1,6 +1,6 @@
 // Classes and slices: a sentence on those that fell, and a table of them all.
 import { type Change, type ClassResult, type Evaluation, formatCount, plural, type SliceResult } from "@predgate/core";
-import { type Block, type Column, table } from "../document.js";
+import { type Block, type TableColumn, table } from "../document.js";
 import { quoteName, quoteNames } from "../names.js";
 import { findDirection, findMetric, metricTitle } from "./gates.js";
 import { type Direction, difference, interval, measureDelta, transition } from "./numbers.js";
@@ -117,7 +117,7 @@ export function describeFallenSlices(view: View): string[] {
   return [`${opening}${link} ${named.join(", ")}.`];
 }
 
-function metricColumns(metrics: PartMetric[], { id, title, better }: PartMetric): Column<Part>[] {
+function metricColumns(metrics: PartMetric[], { id, title, better }: PartMetric): TableColumn<Part>[] {
   const moved = (part: Part) => Boolean(measureDelta(part.metrics[id]));
   return [
     ...metrics.map((each) => ({
@@ -164,7 +164,7 @@ export function sliceTable(view: View): Block[] {
   const [ranking] = metrics;
   if (!ranking) return [];
   const sorted = evaluation.slices.toSorted((a, b) => gain(a, ranking) - gain(b, ranking));
-  const columns: Column<SliceResult>[] = [
+  const columns: TableColumn<SliceResult>[] = [
     { title: "Slice", align: "left", cell: ({ name }) => quoteName(name, LONGEST_NAME[format]) },
     { title: "Rows", cell: ({ rows }) => formatCount(rows) },
     ...metricColumns(metrics, ranking),

@@ -1,5 +1,5 @@
 import { type Change, type Evaluation, formatCount, type Gate, quote } from "@predgate/core";
-import { type Block, type Cell, type Column, list, note, paragraph, type Table, table } from "../document.js";
+import { type Block, type Cell, list, note, paragraph, type Table, type TableColumn, table } from "../document.js";
 import { gateClause, isMetricGate } from "./clauses.js";
 import {
   describeReference,
@@ -98,7 +98,7 @@ function metricTable(evaluation: Evaluation, rows: Row[], omitted: number): Tabl
   const { mode, unchanged } = evaluation;
   const drifted = rows.some(({ gates }) => gates[0]?.kind === "reference");
   const head = ({ change }: Row) => value(change.head, measureDelta(change));
-  const values: Column<Row>[] =
+  const values: TableColumn<Row>[] =
     drifted || (mode === "compared" && !unchanged)
       ? [
           { title: drifted ? "Before" : "Base", cell: ({ change }) => value(change.base, measureDelta(change)) },
@@ -107,7 +107,7 @@ function metricTable(evaluation: Evaluation, rows: Row[], omitted: number): Tabl
           { title: INTERVAL, cell: ({ change }) => interval(change) },
         ]
       : [{ title: unchanged ? "Base and PR" : "Value", cell: head }];
-  const columns: Column<Row>[] = [
+  const columns: TableColumn<Row>[] = [
     { title: "Metric", align: "left", cell: ({ title, gates }) => ({ text: title, strong: gates.length > 0 }) },
     ...values,
     { title: "Gate", align: "left", cell: ({ gates }) => gateCell(evaluation, gates) },

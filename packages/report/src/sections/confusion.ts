@@ -1,5 +1,5 @@
 import { type Confusion, type ConfusionCell, type Evaluation, formatCount } from "@predgate/core";
-import { type Block, type Cell, type Column, note, type Table, table } from "../document.js";
+import { type Block, type Cell, note, type Table, type TableColumn, table } from "../document.js";
 import { quoteName, quoteNames } from "../names.js";
 import { figure, measureDelta } from "./numbers.js";
 import { foldIfShown, isBrief, type View } from "./view.js";
@@ -91,7 +91,7 @@ function matrixTable({ cells }: Confusion, labels: string[]): Table[] {
   const numbered = labels.length > 3 && labels.join("").length > 60;
   const names = quoteNames(labels, 40);
   const columns = labels.map(
-    (predicted, index): Column<string> => ({
+    (predicted, index): TableColumn<string> => ({
       title: numbered ? `(${index + 1})` : names[index]!,
       cell: (truth) => matrixCell(rows.get(truth)!.cells.get(predicted), rows.get(truth)!.total),
     }),

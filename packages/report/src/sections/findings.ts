@@ -1,5 +1,5 @@
 import type { Finding, FindingTable } from "@predgate/core";
-import { type Block, type Column, fold, list, paragraph, type Split, type Table, table } from "../document.js";
+import { type Block, fold, list, paragraph, type Split, type Table, type TableColumn, table } from "../document.js";
 import { columnFormat, isNumber } from "./numbers.js";
 import { detailRole, foldIfShown, hasPlainTruth, isBrief, type View } from "./view.js";
 
@@ -30,7 +30,7 @@ export function findExplanation({ evaluation, failed }: View): Finding | undefin
 }
 
 function findingTable({ columns, rows }: FindingTable, limit: number): Table[] {
-  const column = (title: string, index: number): Column<FindingTable["rows"][number]> => {
+  const column = (title: string, index: number): TableColumn<FindingTable["rows"][number]> => {
     const cells = rows.slice(0, limit).map((row) => row[index]);
     const format = columnFormat(cells.filter(isNumber));
     return {

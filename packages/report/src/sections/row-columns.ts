@@ -1,6 +1,6 @@
 // The columns of a table of single rows: which example it is, what was expected, and what came.
 import { type ChangedRow, type Evaluation, quote, type WorstRow } from "@predgate/core";
-import type { Cell, Column, Format } from "../document.js";
+import type { Cell, Format, TableColumn } from "../document.js";
 import { applyMarks, cutAround, markDifference, type Stretch } from "../marks.js";
 import { quoteName, quoteNames } from "../names.js";
 import { findDirection, metricTitle } from "./gates.js";
@@ -44,7 +44,7 @@ function markTexts(row: Row, evaluation: Evaluation): Record<Field, Stretch[]> {
 const whole = (number: number) => String(number).replace("-", "−");
 
 /** The truth and the outputs, under their titles. A number gets the digits that show the row's change. */
-function outcomeColumns(rows: Row[], titles: Partial<Record<Field, string>>, view: View): Column<Row>[] {
+function outcomeColumns(rows: Row[], titles: Partial<Record<Field, string>>, view: View): TableColumn<Row>[] {
   const texts = rows.map((row) => markTexts(row, view.evaluation));
   return (Object.entries(titles) as [Field, string][]).map(([field, title]) => {
     const values = rows.map((row) => (row as ChangedRow)[field]);
@@ -70,7 +70,7 @@ export function readKey(record: Record<string, string> | undefined, key: string)
 }
 
 /** The columns that say which example a row is: its id, its text, and those that `show` names. */
-function exampleColumns(rows: Row[], format: Format): Column<Row>[] {
+function exampleColumns(rows: Row[], format: Format): TableColumn<Row>[] {
   const ids = rows.map(({ id }) => String(id));
   const idCells = format === "page" ? ids.map((id) => textCell(id, format)) : quoteNames(ids);
   const shownKeys = listKeys(
@@ -85,7 +85,7 @@ function exampleColumns(rows: Row[], format: Format): Column<Row>[] {
       cell: ({ text, marks }) => (text ? markedCell(applyMarks(String(text), marks?.text), format) : ""),
     },
     ...shownKeys.map(
-      (key): Column<Row> => ({
+      (key): TableColumn<Row> => ({
         title: quoteName(key),
         align: "left",
         cell: ({ shown }) => textCell(readKey(shown, key) || undefined, format),
@@ -97,7 +97,7 @@ function exampleColumns(rows: Row[], format: Format): Column<Row>[] {
 type Pair = (number | null | undefined)[];
 
 /** A number on both sides, as "0.900 → 0.400". It sorts by the change, or on one side by the value. */
-function pairColumn(title: string, pairs: Pair[], better: Direction = "neither"): Column<Row> {
+function pairColumn(title: string, pairs: Pair[], better: Direction = "neither"): TableColumn<Row> {
   const allWhole = pairs.flat().every((each) => !isNumber(each) || Number.isInteger(each));
   const cell = (_: Row, index: number): string | Cell => {
     const [base = null, head = null] = pairs[index]!;
@@ -111,7 +111,7 @@ function pairColumn(title: string, pairs: Pair[], better: Direction = "neither")
 }
 
 /** Each row's own value of the measures. The one that the rows follow comes first, and then those that moved. */
-function valueColumns(rows: Row[], { evaluation, format }: View): Column<Row>[] {
+function valueColumns(rows: Row[], { evaluation, format }: View): TableColumn<Row>[] {
   const pairsOf = (id: string): Pair[] => rows.map(({ values = {} }) => (Object.hasOwn(values, id) ? values[id]! : []));
   const rank = (id: string): number =>
     id === evaluation.rowsFollow?.metric ? 0 : pairsOf(id).some(([base, head]) => base !== head) ? 1 : 2;
@@ -126,9 +126,9 @@ function valueColumns(rows: Row[], { evaluation, format }: View): Column<Row>[] 
 }
 
 /** For regression: how far each side's prediction is from the truth. It sorts by the PR's error. */
-function errorColumns(rows: Row[], earlier: string): Column<Row>[] {
+function errorColumns(rows: Row[], earlier: string): TableColumn<Row>[] {
   const error = (row: Row, side: "base" | "head") => Math.abs(Number((row as ChangedRow)[side]) - Number(row.truth));
-  const column = (title: string, side: "base" | "head"): Column<Row> => ({
+  const column = (title: string, side: "base" | "head"): TableColumn<Row> => ({
     title,
     cell: (row) => (isNumber(error(row, side)) ? { text: value(error(row, side)), order: error(row, side) } : ""),
   });
@@ -150,7 +150,7 @@ function titleOutcomes(rows: Row[], evaluation: Evaluation): Partial<Record<Fiel
 }
 
 /** The columns for these very rows, in this order. */
-export function rowColumns(rows: Row[], view: View): Column<Row>[] {
+export function rowColumns(rows: Row[], view: View): TableColumn<Row>[] {
   const { evaluation, format } = view;
   const scores = rows.map(({ baseScore, score }) => [baseScore, score]);
   const scored = typeof evaluation.assumed.positive === "string" ? "Score" : "Score of the truth";

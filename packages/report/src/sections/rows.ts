@@ -1,6 +1,15 @@
 // Single rows: those that changed between the sides, and the worst of one file.
 import { type ChangedRow, type Evaluation, formatCount, plural, type WorstRow } from "@predgate/core";
-import { type Block, type Cell, type Column, type Explorer, note, type Split, type Table, table } from "../document.js";
+import {
+  type Block,
+  type Cell,
+  type Explorer,
+  note,
+  type Split,
+  type Table,
+  type TableColumn,
+  table,
+} from "../document.js";
 import { quoteName } from "../names.js";
 import { metricNoun } from "./gates.js";
 import { columnFormat, figure, isNumber } from "./numbers.js";
@@ -56,7 +65,7 @@ function nameChange(row: ChangedRow, evaluation: Evaluation): string {
   return gotWorse(row) ? "worse" : gotBetter(row) ? "better" : row.change;
 }
 
-function changeColumn({ evaluation }: View): Column<ChangedRow> {
+function changeColumn({ evaluation }: View): TableColumn<ChangedRow> {
   const cell = (row: ChangedRow): Cell => ({
     text: nameChange(row, evaluation),
     ...((gotWorse(row) || gotBetter(row)) && { trend: gotWorse(row) ? "worse" : "better" }),
@@ -69,7 +78,7 @@ function countChangedRows({ changedRows, changedRowsOmitted, flips }: Evaluation
   return Math.max(changedRows.length, (flips?.broken ?? 0) + (flips?.fixed ?? 0));
 }
 
-function lossColumn(rows: ChangedRow[], { evaluation }: View): Column<ChangedRow> {
+function lossColumn(rows: ChangedRow[], { evaluation }: View): TableColumn<ChangedRow> {
   // The column would say nothing where every row moved alike, or where the row's own value stands beside it.
   const varies = new Set(rows.map(({ loss }) => Math.abs(loss ?? 0))).size > 1;
   const hasOwnValue = Object.hasOwn(rows[0]?.values ?? {}, evaluation.rowsFollow?.metric ?? "");
@@ -80,7 +89,7 @@ function lossColumn(rows: ChangedRow[], { evaluation }: View): Column<ChangedRow
   return { title: evaluation.task === "regression" ? "Error change" : "Loss change", cell };
 }
 
-function rowTable<T extends Row>(rows: T[], view: View, more: Column<T>[] = [], total = rows.length): Table[] {
+function rowTable<T extends Row>(rows: T[], view: View, more: TableColumn<T>[] = [], total = rows.length): Table[] {
   const tables = table<T>(rows, rows.length, [...rowColumns(rows, view), ...more], total);
   return tables.map((each) => ({ ...each, narrow: "cards" }));
 }
@@ -118,7 +127,7 @@ function explorer(view: View): Explorer[] {
   const sliceColumns = sliceKeys
     .filter((key) => readKey(rows[0]!.shown, key) === undefined)
     .map(
-      (key): Column<ChangedRow> => ({
+      (key): TableColumn<ChangedRow> => ({
         title: quoteName(key),
         align: "left",
         cell: ({ slices }) => textCell(readKey(slices, key) || BLANK, "page"),
@@ -180,7 +189,7 @@ export function worstRows(view: View): Block[] {
   const { evaluation, format } = view;
   const rows = (evaluation.worstRows ?? []).slice(0, MOST_LISTED[format]);
   const formatLoss = columnFormat(rows.map(({ loss }) => loss));
-  const loss: Column<WorstRow> = {
+  const loss: TableColumn<WorstRow> = {
     title: hasPlainTruth(evaluation) ? "Error" : "Loss",
     cell: ({ loss, values }) => (values ? "" : formatLoss(loss)),
   };

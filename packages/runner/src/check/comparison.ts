@@ -14,13 +14,13 @@ import { type Baseline, failBaseline, findBaseline, type NoBaseline } from "./ba
 import type { Candidate } from "./candidate.js";
 import { settleTerms, type Terms } from "./terms.js";
 
-interface Judged {
+interface JudgedVersions {
   base: Version;
   head: Version;
   judgement: Judgement;
 }
 
-export interface Comparison extends Judged {
+export interface Comparison extends JudgedVersions {
   kind: "compared";
   terms: Terms;
   baseline: Baseline;
@@ -59,7 +59,11 @@ export function asksFor(settings: Settings, { kind, name }: Gap): boolean {
 }
 
 /** Judges the PR against an earlier version. It throws if the rules cannot be applied. */
-export async function judgeAgainst(candidate: Candidate, base: Source, rules: Settings): Promise<Judged | Unusable> {
+export async function judgeAgainst(
+  candidate: Candidate,
+  base: Source,
+  rules: Settings,
+): Promise<JudgedVersions | Unusable> {
   const { context, match, source, run } = candidate;
   // A first config may name columns that the base called otherwise. The base is then read as it was with no config.
   const otherLayout = match.base || holdsBothSides(rules) ? undefined : only(context.overrides, DESCRIBING);

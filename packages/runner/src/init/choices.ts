@@ -1,12 +1,13 @@
 // The settings that a file invites, from the columns that nothing reads yet.
+
 import { type Column, type Evaluation, quote, quoteList } from "@predgate/core";
 import { cellAt } from "@predgate/core/internal";
 import { looksLikeId } from "@predgate/readers/internal";
+import type { ReadSide } from "../readings/side.js";
 
 import type { Slice } from "../settings/forms.js";
 import type { Settings } from "../settings/schema.js";
 import type { Choice } from "../settings/write.js";
-import type { AnySide } from "../sides.js";
 
 const MOST_COLUMNS = 60;
 const MOST_ROWS = 100_000;
@@ -31,14 +32,14 @@ function classify(name: string, column: Column, length: number): Kind {
   return cells.length === rows ? "id" : "other";
 }
 
-async function classifyColumns({ predictions, more }: AnySide): Promise<(kind: Kind) => string[]> {
+async function classifyColumns({ predictions, more }: ReadSide): Promise<(kind: Kind) => string[]> {
   const names = (more?.unread ?? []).filter((name) => !/^(|Unnamed: \d+)$/.test(name)).slice(0, MOST_COLUMNS);
   const columns = Object.entries(names.length > 0 ? await more!.read(names) : {});
   const kinds = columns.map(([name, column]) => ({ name, kind: classify(name, column, predictions.length) }));
   return (wanted) => kinds.flatMap(({ name, kind }) => (kind === wanted ? name : []));
 }
 
-function columnChoices(side: AnySide, named: (kind: Kind) => string[]): Choice[] {
+function columnChoices(side: ReadSide, named: (kind: Kind) => string[]): Choice[] {
   const [[group], [run], [text]] = [named("group"), named("run"), named("text")];
   const id = side.predictions.guessedIds ? side.predictions.columns?.id : named("id")[0];
   const slices: Slice[] = [
@@ -77,7 +78,7 @@ const ALWAYS: Choice[] = [
 
 /** The choices whose settings are not yet made. */
 export async function findChoices(
-  side: AnySide,
+  side: ReadSide,
   { task, assumed, classes }: Evaluation,
   settings: Settings,
   known?: Choice[],

@@ -1,4 +1,5 @@
 // Finds the settings under which a file can be read and measured.
+
 import {
   type Evaluation,
   evaluate,
@@ -10,11 +11,11 @@ import {
 } from "@predgate/core";
 import { directionOf, recogniseScores, scoresBeside } from "@predgate/plugin-harnesses";
 import { type Draft, glanceAtFiles, recognise } from "../plugins/recognise.js";
+import type { ReadSide } from "../readings/side.js";
 import type { RunOptions } from "../run-options.js";
 import { setUp } from "../set-up.js";
 import { withOverrides } from "../settings/overrides.js";
 import type { Settings } from "../settings/schema.js";
-import type { AnySide } from "../sides.js";
 import { loadAlone } from "../versions/load.js";
 
 /** A file that was read and measured. */
@@ -22,7 +23,7 @@ export interface Trial {
   draft?: Draft;
   /** The evaluation's own settings. */
   settings: Settings;
-  side: AnySide;
+  side: ReadSide;
   evaluation: Evaluation;
 }
 

@@ -1,15 +1,16 @@
 // Which rules apply to two versions. A column that either lacks costs only the rules that need it.
+
 import { type EvaluationOptions, quote } from "@predgate/core";
 import { parseSlice } from "@predgate/core/internal";
 import { separateBase } from "../one-file.js";
 import { settleReading } from "../readings/one-reading.js";
-import type { AnySide } from "../sides.js";
+import type { ReadSide } from "../readings/side.js";
 import type { Gap, Version } from "../versions/load.js";
 
 /** Two sides and their rules, as core takes them. */
-export interface Plan {
-  base: AnySide;
-  head: AnySide;
+export interface PlannedSides {
+  base: ReadSide;
+  head: ReadSide;
   options: EvaluationOptions;
 }
 
@@ -39,7 +40,7 @@ function keepOthers<T>(named: Record<string, T> | undefined, gaps: Gap[], kind: 
 }
 
 /** Leaves the columns out of a side, and out of its second readings. */
-function narrowSide<S extends Pick<AnySide, "predictions" | "opened">>(side: S, gaps: Gap[]): S {
+function narrowSide<S extends Pick<ReadSide, "predictions" | "opened">>(side: S, gaps: Gap[]): S {
   const { predictions: file, opened } = side;
   const predictions = {
     ...file,
@@ -65,7 +66,7 @@ function narrowRules(options: EvaluationOptions, gaps: Gap[]): EvaluationOptions
 }
 
 /** Gives two versions one reading, and the rules that both can meet. It throws an `InputError` if they do not fit. */
-export async function plan(base: Version, head: Version): Promise<Plan> {
+export async function plan(base: Version, head: Version): Promise<PlannedSides> {
   const [settled, after] = await settleReading(base.side, head.side);
   const before = base.source.sharesFile ? await separateBase(settled, after, head.source) : settled;
   const { options } = head.rules;

@@ -20,7 +20,7 @@ import {
   metricGatesOnly,
 } from "@predgate/core/internal";
 import type { Version } from "../versions/load.js";
-import { isGated, listTitles, type Plan, plan } from "./plan.js";
+import { isGated, listTitles, type PlannedSides, plan } from "./plan.js";
 
 /** A tolerance suits the whole test set. On under this share of it, a reference's gates also allow for noise. */
 const FEW_ROWS = 0.25;
@@ -32,7 +32,7 @@ export function withOptions(version: Version, options: EvaluationOptions): Versi
 const withNoise = (version: Version): Version => withOptions(version, { noise: "rows" });
 
 /** Only the gates are wanted here, and `reference-tolerance` replaces each of their own. */
-async function planAgainst(reference: Version, version: Version): Promise<Plan> {
+async function planAgainst(reference: Version, version: Version): Promise<PlannedSides> {
   const sides = await plan(reference, version);
   const plugins = sides.options.plugins?.map((plugin) =>
     plugin.diagnose ? { ...plugin, diagnose: undefined } : plugin,

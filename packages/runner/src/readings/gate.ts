@@ -13,7 +13,7 @@ import type { Settings } from "../settings/schema.js";
 import { findSecondReadings, type SecondReading } from "./second-readings.js";
 import { type ClassSide, holdsClasses, type ReadSide, reread } from "./side.js";
 
-interface Trial {
+interface TriedReading {
   reading: SecondReading;
   /** The gates whose outcome depends on the reading. */
   gates: MetricGate[];
@@ -35,7 +35,7 @@ function isNew({ gate }: MetricGate, first: Gate[]): boolean {
   return !first.some(({ name, status, head }) => name === gate.name && status === gate.status && head === gate.head);
 }
 
-function listPins({ reading, gates }: Trial): Pin[] {
+function listPins({ reading, gates }: TriedReading): Pin[] {
   return gates.filter(fails).map(({ gate: { name, base, head = null }, better }) => ({
     name: `${name}@${reading.id}`,
     better,
@@ -44,7 +44,7 @@ function listPins({ reading, gates }: Trial): Pin[] {
   }));
 }
 
-function describeTrials(trials: Trial[]): Pick<Gate, "status" | "reason"> {
+function describeTrials(trials: TriedReading[]): Pick<Gate, "status" | "reason"> {
   const failed = trials.find(({ gates }) => gates.some(fails));
   if (!failed) {
     const suppositions = trials.slice(0, 3).map(({ reading }) => reading.supposition);
@@ -87,7 +87,7 @@ export async function addReadingGate(
       ? await findSecondReadings(base, head, baseSettings, judgement.evaluation)
       : askTask(task, [base, head], baseSettings);
   const { evaluation } = judgement;
-  const trials: Trial[] = [];
+  const trials: TriedReading[] = [];
   for (const reading of readings) {
     // Files that cannot be read or compared in that way do not have that reading.
     const gates = await tryReading(reading, [base, head], options).catch(ignoreBadInput);

@@ -3,7 +3,7 @@ import type { Categories, Side, TaskSide } from "@predgate/core";
 import type { CutColumn } from "../settings/forms.js";
 import { type Cells, cutIntoBins, cutIntoPeriods, cutIntoRange, cutOutEmpty, readNumbers } from "./cut.js";
 import { quantileEdges } from "./edges.js";
-import { crossedValue, cutColumns, isPlain, type Part, type SlicePlan } from "./plan.js";
+import { crossedValue, cutColumns, isPlain, type SlicePart, type SlicePlan } from "./plan.js";
 
 /** The edges of each cut by quantiles. The first side that is read fills it, and the others are cut in the same places. */
 export type Quantiles = Map<string, number[]>;
@@ -56,7 +56,7 @@ export async function deriveSlices<S extends Side | TaskSide>(
     if (!quantiles.has(key)) quantiles.set(key, quantileEdges(readNumbers(cells, cut), cut.bins, counts));
     return cutIntoBins(cells, cut, quantiles.get(key)!);
   };
-  const categoriesFor = async (part: Part): Promise<Categories> => {
+  const categoriesFor = async (part: SlicePart): Promise<Categories> => {
     if (typeof part !== "string") return cutColumn(part);
     if (!Object.hasOwn(read, part)) await readColumn(part);
     return read[part]!;

@@ -5,11 +5,11 @@ import type { CutColumn, Slice } from "../settings/forms.js";
 import type { Settings } from "../settings/schema.js";
 
 /** One column of a slice: as the file holds it, or cut into bins, periods or a range. */
-export type Part = string | CutColumn;
+export type SlicePart = string | CutColumn;
 
 export interface SlicePlan {
   /** The parts of each slice, by its name, in the order of the settings. */
-  slices: Map<string, Part[]>;
+  slices: Map<string, SlicePart[]>;
   /** For each gate, its `slice` as core takes it: a name, or `name=value`. */
   ofGates: (string | undefined)[];
 }
@@ -17,11 +17,11 @@ export interface SlicePlan {
 /** The value of a blank cell in a cross or among bins. */
 export const BLANK = "(empty)";
 
-const columnName = (part: Part): string => (typeof part === "string" ? part : part.column);
+const columnName = (part: SlicePart): string => (typeof part === "string" ? part : part.column);
 
-export const isPlain = (parts: Part[]): boolean => parts.length === 1 && typeof parts[0] === "string";
+export const isPlain = (parts: SlicePart[]): boolean => parts.length === 1 && typeof parts[0] === "string";
 
-const joinNames = (parts: Part[]): string => parts.map(columnName).join("+");
+const joinNames = (parts: SlicePart[]): string => parts.map(columnName).join("+");
 
 /** Joins the values of a cross. Quotes keep `a+b` and `c` apart from `a` and `b+c`. */
 export function crossedValue(values: string[]): string {
@@ -36,7 +36,7 @@ export function rangeValue({ min, max }: CutColumn): string | undefined {
 }
 
 /** A gate's slice as its parts, and the one value that it picks, if it does. */
-function splitGateSlice(slice: Slice): { parts: Part[]; value?: string } {
+function splitGateSlice(slice: Slice): { parts: SlicePart[]; value?: string } {
   const pieces = [slice].flat().map((piece) => {
     if (typeof piece !== "string") return { part: piece, value: piece.empty ? BLANK : rangeValue(piece) };
     const { column, value } = parseSlice(piece);
@@ -63,11 +63,11 @@ export function planSlices(settings: Settings): SlicePlan {
   const derived = [...all.filter((parts) => parts.length > 1), ...listedParts.filter((parts) => !isPlain(parts))];
   const byName = new Map(derived.reverse().map((parts) => [joinNames(parts), parts]));
   for (const parts of listedParts.filter(isPlain)) byName.delete(joinNames(parts));
-  const resolve = (parts: Part[]): Part[] => (isPlain(parts) && byName.get(joinNames(parts))) || parts;
+  const resolve = (parts: SlicePart[]): SlicePart[] => (isPlain(parts) && byName.get(joinNames(parts))) || parts;
   const taken = new Set(all.map(resolve).filter(isPlain).flat());
   const names = new Map<string, string>();
-  const slices = new Map<string, Part[]>();
-  const nameSlice = (given: Part[]): string => {
+  const slices = new Map<string, SlicePart[]>();
+  const nameSlice = (given: SlicePart[]): string => {
     const parts = resolve(given);
     const key = JSON.stringify(parts);
     if (names.has(key)) return names.get(key)!;

@@ -1,12 +1,14 @@
 // Reads the PR's side in a worker while the main thread reads the base's. The worker is only a shortcut: if it fails,
 // or has read its side in another way than the base's, the main thread reads the file. So every error comes from there.
+
 import { existsSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import type { Worker } from "node:worker_threads";
 import type { Predictions, TaskDefinition, TaskPredictions } from "@predgate/core";
 import { descendingOrder, knownOrders, listDescribing, type MoreColumns } from "@predgate/core/internal";
 import { openPredictions, unpackColumns } from "@predgate/readers/internal";
-import { type AnySide, optionsFor, type Source, toSide } from "../sides.js";
+import type { ReadSide } from "../readings/side.js";
+import { optionsFor, type Source, toSide } from "../sides.js";
 import type { NamedFile, Workspace } from "../workspace.js";
 import { type Job, type Message, type SentSide, scoresToSort } from "./messages.js";
 
@@ -17,7 +19,7 @@ const LONGEST_WAIT = 10_000;
 
 export interface ReadAhead {
   /** The side, if the worker has read it as the main thread would after `base`. */
-  take(base: AnySide, task: TaskDefinition | null): Promise<AnySide | undefined>;
+  take(base: ReadSide, task: TaskDefinition | null): Promise<ReadSide | undefined>;
   stop(): void;
 }
 
@@ -68,8 +70,8 @@ function unpackSide(
   awaitUnread: () => Promise<Message["unread"]>,
   source: Source,
   task: TaskDefinition | null,
-  base: AnySide,
-): AnySide {
+  base: ReadSide,
+): ReadSide {
   const options = optionsFor(source, base);
   const more = preferSent(unpackColumns(columns, source.predictions, task, options), awaitUnread);
   if (predictions.kind === "task") return { predictions, more };

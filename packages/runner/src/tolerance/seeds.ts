@@ -1,7 +1,9 @@
 // One side for each retraining, from several files or from the runs of one.
+
 import { type Column, type EvaluationOptions, type Ids, InputError, plural, quote, type Side } from "@predgate/core";
 import { groupRows, judgeSides, take, takeColumn, takeIds } from "@predgate/core/internal";
-import type { AnySide, Source } from "../sides.js";
+import type { ReadSide } from "../readings/side.js";
+import type { Source } from "../sides.js";
 import { load, loadAlone } from "../versions/load.js";
 import type { Run } from "../versions/rules.js";
 
@@ -20,14 +22,14 @@ function takeRows(value: unknown, rows: Int32Array): unknown {
   return mapValues(value, (inner) => takeRows(inner, rows));
 }
 
-function splitRuns(side: AnySide): AnySide[] {
+function splitRuns(side: ReadSide): ReadSide[] {
   const { runs, findings: _, columns: __, ...file } = side.predictions;
   if (!runs) return [side];
   return groupRows(runs).flatMap((rows, run) => {
     if (rows.length === 0) return [];
     const source = `${file.source} (run ${runs.values[run]})`;
     const predictions = { ...(takeRows(file, rows) as object), source, length: rows.length };
-    return { predictions, threshold: (side as Side).threshold } as AnySide;
+    return { predictions, threshold: (side as Side).threshold } as ReadSide;
   });
 }
 
@@ -37,7 +39,7 @@ function fillBlanks(column: Column): Column {
 }
 
 /** Which rows a judge skips differs between seeds, and is no difference in the test set. */
-function withoutBlanks<Seed extends AnySide>(seed: Seed): Seed {
+function withoutBlanks<Seed extends ReadSide>(seed: Seed): Seed {
   return {
     ...seed,
     predictions: { ...seed.predictions, measures: mapValues(seed.predictions.measures ?? {}, fillBlanks) },
@@ -45,7 +47,7 @@ function withoutBlanks<Seed extends AnySide>(seed: Seed): Seed {
 }
 
 /** Seeds on different rows would add the test sets' differences to the tolerance, and a copy would shrink it. */
-async function checkSeeds([first, ...others]: AnySide[], options: EvaluationOptions): Promise<string[]> {
+async function checkSeeds([first, ...others]: ReadSide[], options: EvaluationOptions): Promise<string[]> {
   const plugins = options.plugins?.map((plugin) => ({ ...plugin, diagnose: undefined }));
   const strict = {
     ...options,
@@ -75,14 +77,14 @@ async function checkSeeds([first, ...others]: AnySide[], options: EvaluationOpti
 }
 
 export interface Seeds {
-  seeds: AnySide[];
+  seeds: ReadSide[];
   options: EvaluationOptions;
   /** The seeds whose predictions are those of the first. */
   copies: string[];
 }
 
 export async function readSeeds([first, ...others]: Source[], run: Run): Promise<Seeds> {
-  const seeds: AnySide[] = [];
+  const seeds: ReadSide[] = [];
   const reading = first && (await loadAlone(first, run));
   if (reading) seeds.push(...splitRuns(reading.side));
   for (const source of others) seeds.push(...splitRuns((await load(source, reading!.rules, reading)).side));

@@ -1,7 +1,8 @@
 // How far each gated metric moves between retrainings, and the tolerance that this calls for.
+
 import { type EvaluationOptions, type Gate, type GateRule, isInputError, stableSum } from "@predgate/core";
 import { metricGatesOnly, studentQuantile } from "@predgate/core/internal";
-import type { AnySide } from "../sides.js";
+import type { ReadSide } from "../readings/side.js";
 
 /** The chance that the seed alone fails one gate on all rows. */
 const TAIL = 0.025;
@@ -29,7 +30,7 @@ function roundUp(value: number): number {
 type OverSeeds<Value> = { gate: Gate; scale: number; values: Value[] };
 
 /** Each gate on a change, with its value in every seed where it has one. */
-function measureSeeds([first, ...others]: AnySide[], options: EvaluationOptions): OverSeeds<number>[] {
+function measureSeeds([first, ...others]: ReadSide[], options: EvaluationOptions): OverSeeds<number>[] {
   const measured = new Map<string, OverSeeds<number | null | undefined>>();
   for (const seed of others) {
     for (const { gate, scale } of metricGatesOnly(first!, seed, { ...options, noise: "none" })) {
@@ -48,7 +49,7 @@ function measureSeeds([first, ...others]: AnySide[], options: EvaluationOptions)
  * The rules, with a gate on the scores if they have none. Scores move with every row, so they show a real drop in far
  * fewer rows than labels do. Logits may be margins on any scale, of which only the order counts.
  */
-export function withScoreGate([first, second]: AnySide[], options: EvaluationOptions): EvaluationOptions {
+export function withScoreGate([first, second]: ReadSide[], options: EvaluationOptions): EvaluationOptions {
   const { gates = [] } = options;
   const { predictions: file } = first!;
   const metrics = file.kind === "classes" && file.scores?.logits ? ["roc_auc", "brier"] : ["brier", "roc_auc"];
@@ -72,7 +73,7 @@ export function withScoreGate([first, second]: AnySide[], options: EvaluationOpt
  * Two new seeds differ with the variance 2σ², and k old ones estimate σ by s, so the tolerance is t(k − 1) · s · √2.
  * The gates share the chance of a false alarm equally (Bonferroni). A gate with a value in under two seeds is left out.
  */
-export function measureSpreads(seeds: AnySide[], options: EvaluationOptions): Spread[] {
+export function measureSpreads(seeds: ReadSide[], options: EvaluationOptions): Spread[] {
   const measured = measureSeeds(seeds, options).filter(({ values }) => values.length > 1);
   const scoped = measured.filter(({ gate }) => isScoped(gate)).length;
   const overallTail = Math.min(TAIL, OVERALL_BUDGET / (measured.length - scoped));

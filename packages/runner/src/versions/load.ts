@@ -1,26 +1,28 @@
 // The only reader of predictions. A version is one commit's files, read by that commit's layout under some rules.
+
 import { type InputError, isInputError } from "@predgate/core";
 import { withholdError } from "@predgate/core/internal";
 import { type Gap, lacksRole } from "@predgate/readers/internal";
 import { throughBaseColumns } from "../one-file.js";
 import { MEASURES, unusedSettings } from "../plugins/task.js";
 import { refuseNeededGap } from "../readings/score-gap.js";
+import type { ReadSide } from "../readings/side.js";
 import { asList, DESCRIBING, furtherPaths, holdsBothSides, only, taskOptions, without } from "../settings/roles.js";
-import { type AnySide, readSide, type Source } from "../sides.js";
+import { readSide, type Source } from "../sides.js";
 import { deriveSlices, type Quantiles } from "../slices/derive.js";
 import { spellOutCrosses } from "../slices/named-crosses.js";
 import { planSlices } from "../slices/plan.js";
 import { type ReadAhead, readAhead } from "../threads/read-ahead.js";
 import { locate } from "../workspace.js";
-import { type Rules, type Run, setUpRules } from "./rules.js";
+import { type ReadyRules, type Run, setUpRules } from "./rules.js";
 
 export type { Gap };
 
 export interface Version {
-  side: AnySide;
+  side: ReadSide;
   /** The files, with the settings that they were read by. */
   source: Source;
-  rules: Rules;
+  rules: ReadyRules;
   /** The columns that a rule needs and the files cannot give. There are none unless the source has `mayLack`. */
   gaps: Gap[];
   quantiles: Quantiles;
@@ -43,7 +45,7 @@ export function blame(fault: Unusable["fault"]): (error: unknown) => Unusable {
  * Joins a commit's layout to the rules. A measure or the groups may have another column in that commit than in the
  * rules. An earlier commit knows its own files best, but a PR's name counts only if the rules' name finds nothing.
  */
-async function underRules(source: Source, { settings: rules, task, workspace }: Rules): Promise<Source> {
+async function underRules(source: Source, { settings: rules, task, workspace }: ReadyRules): Promise<Source> {
   const own = source.settings;
   const otherNames = new Map(source.otherNames);
   const pick = (ofRules: string, ofCommit = ofRules): string => {
@@ -70,7 +72,7 @@ function mayHoldOnlyMeasures({ truth, settings }: Source): boolean {
   return ofOutcomes.every((name) => settings[name] === undefined) && unusedSettings(MEASURES, settings).length === 0;
 }
 
-async function read(source: Source, rules: Rules, like?: Version, ahead?: ReadAhead): Promise<Version> {
+async function read(source: Source, rules: ReadyRules, like?: Version, ahead?: ReadAhead): Promise<Version> {
   const gaps = new Map<string, Gap>();
   const addGap = (gap: Gap): void => void gaps.set(`${gap.kind} ${gap.name}`, gap);
   const gapIn = (kind: Gap["kind"], name: string) => (error: unknown) => {
@@ -97,7 +99,7 @@ async function read(source: Source, rules: Rules, like?: Version, ahead?: ReadAh
 }
 
 /** The first version that is read settles what the rules leave open. */
-async function readFirst(source: Source, rules: Rules): Promise<Version> {
+async function readFirst(source: Source, rules: ReadyRules): Promise<Version> {
   try {
     return await read(source, rules);
   } catch (error) {
@@ -110,7 +112,7 @@ async function readFirst(source: Source, rules: Rules): Promise<Version> {
 }
 
 /** Reads one version, in the way of `like` if that is given, and cuts its slices in the same places. It throws on bad input. */
-export async function load(source: Source, rules: Rules, like?: Version): Promise<Version> {
+export async function load(source: Source, rules: ReadyRules, like?: Version): Promise<Version> {
   const ruled = await underRules(source, rules);
   try {
     return await (like ? read(ruled, like.rules, like) : readFirst(ruled, rules));
@@ -130,7 +132,7 @@ export async function loadAlone(source: Source, run: Run): Promise<Version> {
 export async function loadBoth(
   baseSource: Source,
   headSource: Source,
-  rules: Rules,
+  rules: ReadyRules,
 ): Promise<{ base: Version; head: Version } | Unusable> {
   const source = await underRules({ ...headSource, otherSide: baseSource.predictions }, rules);
   const earlier = { ...baseSource, otherSide: source.predictions };

@@ -18,7 +18,7 @@ export interface Run
 }
 
 /** One config's rules for an evaluation, ready to be applied to any version of its predictions. */
-export interface Rules {
+export interface ReadyRules {
   settings: Settings;
   /** `null` for one label or one number a row. */
   task: TaskDefinition | null;
@@ -38,7 +38,10 @@ function sharePlugins(settings: Settings, workspace: Workspace): Promise<Plugin[
 }
 
 /** Loads the plugins and finds the task, so that a slip in the settings is an error before any file is read. */
-export async function setUpRules(given: Settings, { workspace, explore, quote, ...identity }: Run): Promise<Rules> {
+export async function setUpRules(
+  given: Settings,
+  { workspace, explore, quote, ...identity }: Run,
+): Promise<ReadyRules> {
   const settings = quote === undefined ? given : { ...given, quote };
   const plugins = await sharePlugins(settings, workspace);
   const task = findTask(settings, plugins);

@@ -73,14 +73,15 @@ export function recordedLedger({ sums = [], classes = [] }: TaskSetup): Ledger {
       const row = rows.picked[position]!;
       for (let at = starts[row]!, end = starts[row + 1]!; at < end; at++) add(slots[at]!, amounts[at]!);
     },
-    addPulls(rows, slopes, ofRow, pulls) {
+    addInfluences(rows, slopes, ofRow, influences) {
       const { starts, slots, amounts } = scoredFile(rows);
       const { picked } = rows;
       for (let position = 0; position < picked.length; position++) {
         const row = picked[position]!;
-        let pull = ofRow;
-        for (let at = starts[row]!, end = starts[row + 1]!; at < end; at++) pull += slopes[slots[at]!]! * amounts[at]!;
-        pulls[position]! += pull;
+        let influence = ofRow;
+        for (let at = starts[row]!, end = starts[row + 1]!; at < end; at++)
+          influence += slopes[slots[at]!]! * amounts[at]!;
+        influences[position]! += influence;
       }
     },
     differs(base, head) {

@@ -1,5 +1,5 @@
 import { fromRows } from "../../measure/from-rows.js";
-import { addInfluences, type Gauge, signedSides } from "../../measure/gauge.js";
+import { combineSides, type Gauge, signedSides } from "../../measure/gauge.js";
 import { remember } from "../../rows/memo.js";
 import { type Rows, scoredCount } from "../../rows/rows.js";
 
@@ -94,7 +94,7 @@ function findInfluence(sorted: Sorted, share: number, { length, weights }: Rows)
 export function fromPercentile(
   id: string,
   share: number,
-): Pick<Gauge, "value" | "effects" | "largestEffect" | "pulls" | "reweigh"> {
+): Pick<Gauge, "value" | "effects" | "largestEffect" | "influences" | "reweigh"> {
   const sorted = (rows: Rows): Sorted => remember(rows.memo, `sorted ${id}`, () => sortNumbers(rows, id));
   const measuring = fromRows({
     reads: ({ measures }) => [measures[id]!],
@@ -105,13 +105,13 @@ export function fromPercentile(
       },
     }),
   });
-  const pulls: Gauge["pulls"] = (draw) => {
+  const influences: Gauge["influences"] = (draw) => {
     const sides = signedSides(draw).map(([rows, slope]) => ({
       values: findInfluence(sorted(rows), share, rows)!,
       centre: 0,
       slope,
     }));
-    return sides.every(({ values }) => values) ? { positions: null, values: addInfluences(sides) } : null;
+    return sides.every(({ values }) => values) ? { positions: null, values: combineSides(sides) } : null;
   };
-  return { ...measuring, pulls };
+  return { ...measuring, influences };
 }

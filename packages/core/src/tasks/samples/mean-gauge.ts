@@ -1,4 +1,4 @@
-import { addInfluences, type Gauge, largestWeighted, NO_ROWS, signedSides, totalWeight } from "../../measure/gauge.js";
+import { combineSides, type Gauge, largestWeighted, NO_ROWS, signedSides, totalWeight } from "../../measure/gauge.js";
 import { weightedMean } from "../../measure/sum.js";
 import type { Measured } from "../../plugin.js";
 import { remember } from "../../rows/memo.js";
@@ -10,8 +10,8 @@ type PerRow = (rows: Rows) => ArrayLike<number> | { undefined: string };
 export function fromMean(
   perRow: PerRow,
   finish?: (mean: number) => number,
-): Pick<Gauge, "addsUp" | "value" | "effects" | "largestEffect" | "pulls"> {
-  // Rows keep only their latest values, which is enough for the interval that follows a measurement.
+): Pick<Gauge, "addsUp" | "value" | "effects" | "largestEffect" | "influences"> {
+  // To save memory, only the last metric's values are kept. Its interval is asked for straight after its value.
   const valuesIn = (rows: Rows): ReturnType<PerRow> => {
     const latest = remember(rows.memo, "latest values", (): { perRow?: PerRow; values?: ReturnType<PerRow> } => ({}));
     if (latest.perRow !== perRow) Object.assign(latest, { values: undefined }, { perRow, values: perRow(rows) });
@@ -51,13 +51,13 @@ export function fromMean(
       const values = numbersIn(base);
       return Math.abs(slopeBetween(base, head ?? base)) * largestWeighted(base, (row) => Math.abs(values[row]!));
     },
-    pulls(draw) {
+    influences(draw) {
       const sides = signedSides(draw).map(([rows, sign]) => ({
         values: numbersIn(rows),
         centre: meanIn(rows) as number,
         slope: sign * slopeBetween(rows, rows),
       }));
-      return { positions: null, values: addInfluences(sides) };
+      return { positions: null, values: combineSides(sides) };
     },
   };
 }
