@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { normalQuantile, studentQuantile } from "../src/noise/quantiles.js";
+import { studentQuantile } from "../src/noise/quantiles.js";
 
 // The answers are those of SciPy's t.isf.
 test.each([
@@ -18,10 +18,4 @@ test.each([
   [1e-7, Infinity, 5.199337582192817],
 ])("the tail %d with %d degrees of freedom starts at %d", (tail, degrees, answer) => {
   expect(studentQuantile(tail, degrees) / answer).toBeCloseTo(1, 9);
-});
-
-test("the normal quantile is symmetric about 0", () => {
-  expect([0.025, 0.5, 0.975].map(normalQuantile)).toEqual(
-    [-1.95996398454, 0, 1.95996398454].map((z) => expect.closeTo(z, 10)),
-  );
 });

@@ -37,9 +37,6 @@ function solveForTail(tail: number, degrees: number): number {
   return t;
 }
 
-export const normalQuantile = (share: number): number =>
-  share < 0.5 ? -solveForTail(share, NORMAL) : solveForTail(1 - share, NORMAL);
-
 const known = new Map<string, number>();
 
 /** The value that Student's t exceeds with the chance `tail`, which is at most a half. It is NaN with no degree of freedom. */
