@@ -213,3 +213,43 @@ test("a loss with no gate that leaves 0 in one row is no clear drop, and in ten 
   const doubts = [1, 10].map(async (rows) => hasDoubt(await compare(costs([], 0), costs(spread(rows), 0), rules)));
   expect(await Promise.all(doubts)).toEqual([false, true]);
 });
+
+test.each([
+  ["one spike in a slice is no damage to its percentile", [0], []],
+  ["a slice full of spikes is", range(7), ["cost[item=0]"]],
+])("%s", async (_, spikes, parts) => {
+  const rules = { measures: { cost: { better: "lower", aggregate: "p95" } }, tolerance: "50%" };
+  const evaluation = await compare(costs([]), costs(spikes), rules);
+  expect([damaged(evaluation), hasDoubt(evaluation)]).toEqual([parts, false]);
+});
+
+test.each([
+  ["one row of one run is no damage", (row, run) => row === 0 && run === 1, []],
+  ["every row of one run is", (row, run) => row < 20 && run === 1, ["cost[item=0]"]],
+])("where the base's runs agree on a slice, %s", async (_, spikes, parts) => {
+  const inRuns = (isSpike) => {
+    const rows = range(3).flatMap((run) => range(200).map((row) => ({ run, row })));
+    return side({
+      ids: rows.map(({ row }) => row),
+      runs: rows.map(({ run }) => run),
+      slices: { item: rows.map(({ row }) => Math.floor(row / 20)) },
+      measures: { cost: rows.map(({ row, run }) => (isSpike(row, run) ? 10 : 0.1)) },
+    });
+  };
+  const rules = { measures: { cost: { better: "lower" } }, tolerance: "400%" };
+  const evaluation = await compare(
+    inRuns(() => false),
+    inRuns(spikes),
+    rules,
+  );
+  expect([damaged(evaluation), hasDoubt(evaluation)]).toEqual([parts, false]);
+});
+
+test.each([
+  ["two new rows that fail, as one in five does, leave no doubt", 2, false],
+  ["eight do", 8, true],
+])("%s", async (_, added, doubt) => {
+  const passes = (rows) =>
+    side({ ids: range(rows), measures: { ok: range(rows).map((row) => +(row < 200 && row % 5 > 0)) } });
+  expect(hasDoubt(await compare(passes(200), passes(200 + added), { measures: { ok: {} } }))).toBe(doubt);
+});

@@ -2,6 +2,8 @@ import type { Finding } from "../finding.js";
 import { expandRule } from "../gates/expand.js";
 import type { Gauge } from "../measure/gauge.js";
 import { makeScope, measureChange, type Scope } from "../measure/scope.js";
+import { areHardRows } from "../noise/breakage.js";
+import { FEW_UNITS } from "../noise/units.js";
 import type { Pairing } from "../pairing/pair.js";
 import { type Rows, rowCount, takeRows } from "../rows/rows.js";
 import { formatCount, formatNumber, plural, quote } from "../wording.js";
@@ -30,12 +32,21 @@ function findGaps(added: Rows[], gauges: Gauge[], { task, head }: Scope): Gauge[
 }
 
 /** The PR's metrics on rows that the base has none for. They withhold the tick when clearly worse than on the others. */
-function describeNewRows(runs: Rows[], gauges: Gauge[], compared: Scope, title: string, lack: string): Finding {
+function describeNewRows(
+  runs: Rows[],
+  gauges: Gauge[],
+  compared: Scope,
+  title: string,
+  lack: string,
+  areHard = false,
+): Finding {
   const [shared, added] = [compared.head[0]!, runs[0]!];
   const scope = makeScope(compared.task, { base: compared.head, head: runs, paired: false });
   const metrics = Object.fromEntries(gauges.map((gauge) => [gauge.id, measureChange(scope, { gauge }).head]));
   const gated = gauges.filter(({ gated }) => gated);
-  const onAverage = findGaps(runs, gated, compared).map((gauge) => measureDrop({ scope, target: { gauge } }));
+  // One or two rows are often far from the average by luck.
+  const gaps = areHard || rowCount(added) >= FEW_UNITS ? findGaps(runs, gated, compared) : [];
+  const onAverage = gaps.map((gauge) => measureDrop({ scope, target: { gauge } }));
   const worst = onAverage.find(isLarge);
   const figures = gated
     .filter(({ id }) => metrics[id] !== null)
@@ -68,5 +79,7 @@ export function describeAddedRows({ differences, whole, newlyScored }: Pairing, 
   const added = whole.head.map((run) => takeRows(run, differences.added));
   const applying = gauges.filter((gauge) => gauge.applies(added[0]!));
   const title = `The PR adds ${plural(differences.added.length, "row")}`;
-  return [describeNewRows(added, applying, compared, title, "predictions for new rows"), ...findings];
+  const areHard =
+    added[0]!.length < FEW_UNITS && areHardRows(whole.head[0]!, differences.added, compared.task.loss(whole.head[0]!));
+  return [describeNewRows(added, applying, compared, title, "predictions for new rows", areHard), ...findings];
 }

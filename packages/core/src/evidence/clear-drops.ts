@@ -53,13 +53,24 @@ export function measureDrop<S extends Spot>(spot: S): Drop<S> {
 
 export const isLarge = ({ size }: Drop): boolean => size >= 1 - 1e-9;
 
+/** A few runs can agree on a small slice by luck, so its drop must also exceed the rows' noise in one run of the PR. */
+function showsInSomeRun(spot: Spot): boolean {
+  const { task, base, head, paired, share } = spot.scope;
+  return head.some((rows, run) => {
+    const scope = makeScope(task, { base: [base![run % base!.length]!], head: [rows], paired }, share);
+    return !isWithinNoise(spot, measureChange(scope, spot.target), 0, allowForNoise(scope, spot.target, 1));
+  });
+}
+
 /** What noise can explain of a drop that is one of `tests`. */
 export function weighSpot(spot: Spot, tests: number): Allowance {
   const noise = allowForNoise(spot.scope, spot.target, tests);
   // From a loss of 0 every error is an outlier, and yet one or two are no clear drop.
   const isFromZero = measureChange(spot.scope, spot.target).base === 0;
   if (isFromZero && noise.method === "exact" && !noise.proved) return { ...noise, margin: Infinity };
-  if (noise.method !== "runs" || !spot.target.gauge.countsClasses) return noise;
+  if (noise.method !== "runs") return noise;
+  if (spot.scope.share < 1 && !showsInSomeRun(spot)) return { ...noise, margin: Infinity };
+  if (!spot.target.gauge.countsClasses) return noise;
   return { ...noise, margin: Math.max(noise.margin, LUCKY_ROWS / countRows(spot)) };
 }
 

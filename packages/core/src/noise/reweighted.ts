@@ -56,7 +56,7 @@ export function resampleTogether(scope: Scope, wanted: Target[], resamples = ENO
 }
 
 /** The change in each resample, or NaN. All the targets of a scope that ask for percentiles have the same resamples. */
-function resampledChanges(scope: Scope, target: Target): Float64Array {
+export function resampledChanges(scope: Scope, target: Target): Float64Array {
   const affordable = Math.floor((WORK * scope.share) / longestIn(scope));
   const resamples = Math.min(MOST_RESAMPLES, Math.max(FEWEST_RESAMPLES, affordable));
   resampleTogether(scope, [target], target.gauge.percentiles ? ENOUGH_FOR_PERCENTILES : resamples);

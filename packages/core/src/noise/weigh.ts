@@ -4,7 +4,7 @@ import type { Rows } from "../rows/rows.js";
 import { certainHarm, chanceOfHarm, excusableHarm, moments, OUTLIER } from "./excuse.js";
 import { findEvidence, hasRareClasses, poolRows } from "./intervals.js";
 import { studentQuantile, TAIL } from "./quantiles.js";
-import { reweightedInterval } from "./reweighted.js";
+import { resampledChanges, reweightedInterval } from "./reweighted.js";
 import { type Amounts, byUnit, countUnits, FEW_UNITS } from "./units.js";
 
 /** How much of a drop noise can explain, and how that is known. */
@@ -54,13 +54,24 @@ function outlierSize(scope: Scope, { gauge, label }: Target, { amounts, counts }
 
 /** The margin of a resampled interval, widened as a normal one would be. */
 function marginOfInterval(scope: Scope, target: Target, tail: number): Allowance {
-  const interval = reweightedInterval(poolRows(scope, target), target);
+  const pooled = poolRows(scope, target);
+  const interval = reweightedInterval(pooled, target);
   if (typeof interval === "string") return { method: "none", why: interval };
   const { base, delta } = measureChange(scope, target);
   const near = target.gauge.better === "higher" ? interval[1] - delta! : delta! - interval[0];
   const margin = (near * studentQuantile(tail, Infinity)) / studentQuantile(TAIL, Infinity);
-  // An outlier widens this interval, so it never excuses more than twice the base's own value.
-  return { method: "rows", margin: target.gauge.largestEffect ? Math.min(margin, 2 * Math.abs(base!)) : margin };
+  if (!target.gauge.largestEffect) return { method: "rows", margin };
+  // An outlier widens this interval, so it excuses at most twice the base's own value. But one timeout can be all of a
+  // slice's percentile, so there only the harm that nearly every resample shows is certain.
+  const slack = resampledChanges(pooled, target).map((change) => dropSign(target) * (delta! - change));
+  const ofSlice =
+    scope.share < 1
+      ? slack
+          .filter(Number.isFinite)
+          .sort()
+          .at(-1 - Math.floor(tail * slack.length))!
+      : 0;
+  return { method: "rows", margin: Math.min(margin, Math.max(2 * Math.abs(base!), ofSlice)) };
 }
 
 /** What noise can explain of a drop, where `tests` such drops share one 2.5% chance of a false alarm. */
