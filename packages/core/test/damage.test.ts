@@ -188,8 +188,8 @@ test("a tolerance that allows any drop is refused, unless the metric can move th
 });
 
 /** 60 slices of seven rows, whose cost is about 1 except in the rows that spike. */
-function costs(spikes, usual = 1) {
-  const cost = range(420).map((row) => (spikes.includes(row) ? 30 : usual * (1 + (row % 3) / 10)));
+function costs(spikes, usual = 1, spike = 30) {
+  const cost = range(420).map((row) => (spikes.includes(row) ? spike : usual * (1 + (row % 3) / 10)));
   return side({ ids: range(420), slices: { item: range(420).map((row) => Math.floor(row / 7)) }, measures: { cost } });
 }
 
@@ -202,10 +202,20 @@ test.each([
   expect([damaged(evaluation), hasDoubt(evaluation)]).toEqual([parts, false]);
 });
 
-test("nor do they fail a slice's own gate under `noise: rows`", async () => {
-  const rules = { measures: { cost: { better: "lower" } }, noise: "rows", gates: [{ metric: "cost", slice: "item" }] };
-  expect(hasFailed(await compare(costs([100, 200, 300]), costs([0, 1, 50]), rules))).toBe(false);
-});
+test.each(["mean", "p95", "max"])(
+  "a slice's gate on their %s allows for them, but not for an absurd one",
+  async (aggregate) => {
+    const gates = [
+      { metric: "cost", level: "off" },
+      { metric: "cost", slice: "item" },
+    ];
+    const rules = { measures: { cost: { better: "lower", aggregate } }, noise: "rows", gates };
+    const fails = [30, 1e9].map(async (spike) =>
+      hasFailed(await compare(costs([100, 200]), costs([0, 50], 1, spike), rules)),
+    );
+    expect(await Promise.all(fails)).toEqual([false, true]);
+  },
+);
 
 test("a loss with no gate that leaves 0 in one row is no clear drop, and in ten it is", async () => {
   const rules = { measures: { cost: { better: "lower" } }, gates: [{ metric: "cost", level: "off" }] };

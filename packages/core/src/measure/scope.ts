@@ -16,6 +16,8 @@ export interface Scope extends Measurable {
   task: BoundTask;
   /** Its share of the evaluation's rows, and so of the work that intervals may take. */
   share: number;
+  /** For a slice, the rows that it was cut from. */
+  within?: Scope;
   memo: Memo;
 }
 
@@ -111,7 +113,8 @@ export function slicesIn(scope: Scope, column: string): Map<string, Scope> {
     const slice = (value: string): Scope => {
       const taken = runs.map((run, index) => takeRows(run, groups[index]!.get(value) ?? new Int32Array()));
       const share = taken[0]!.length / runs[0]!.length;
-      return makeScope(task, { base: base && taken.splice(0, base.length), head: taken, paired }, share);
+      const sides = { base: base && taken.splice(0, base.length), head: taken, paired };
+      return { ...makeScope(task, sides, share), within: scope };
     };
     return new Map(values.map((value) => [value, slice(value)]));
   });

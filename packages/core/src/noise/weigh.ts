@@ -1,5 +1,6 @@
 import type { Draw, Pair, Target } from "../measure/gauge.js";
 import { drawsIn, measureChange, type Scope } from "../measure/scope.js";
+import { remember } from "../rows/memo.js";
 import type { Rows } from "../rows/rows.js";
 import { certainHarm, chanceOfHarm, excusableHarm, moments, OUTLIER } from "./excuse.js";
 import { findEvidence, hasRareClasses, poolRows } from "./intervals.js";
@@ -39,17 +40,26 @@ function findHarms(scope: Scope, target: Target, positions?: number[]): Amounts 
   return { amounts: each.flatMap(({ amounts }) => amounts), counts: each.flatMap(({ counts }) => counts) };
 }
 
-const FEWEST_OUTLIERS = 6;
-
-/** The harm from which one unit is an outlier. A group may hold as many ordinary rows as it has. */
-function outlierSize(scope: Scope, { gauge, label }: Target, { amounts, counts }: Amounts): number {
-  if (!gauge.largestEffect || label !== undefined) return Infinity;
+/** The harm from which one unit is an outlier among these rows. A group may hold as many ordinary rows as it has. */
+function outlierAmong(scope: Scope, { gauge }: Target): number {
   const draw = drawsIn(scope)[0] as Draw & { base: Rows };
   const rowsInUnit = draw.base.groups ? draw.base.length / countUnits(draw.base) : 1;
-  const size = OUTLIER * rowsInUnit * gauge.largestEffect(draw);
-  const beyond = counts.reduce((sum, count, unit) => sum + (amounts[unit]! > size ? count : 0), 0);
-  // A slice may hold none of the base's large errors by luck, so there most units must be outliers for any to count.
-  return scope.share < 1 && beyond < Math.max(FEWEST_OUTLIERS, countUnits(draw.base) / 2) ? Infinity : size;
+  return remember(scope.memo, `outlier in ${gauge.id}`, () => OUTLIER * rowsInUnit * gauge.largestEffect!(draw));
+}
+
+/** A slice may hold none of the base's large errors by luck. Its harm is only absurd far beyond those of all the rows. */
+const absurdInSlice = ({ within, share }: Scope, target: Target): number =>
+  within ? (OUTLIER * outlierAmong(within, target)) / share : Infinity;
+
+const FEWEST_OUTLIERS = 6;
+
+/** A slice's own rows set the size where most of them pass it, as when the forecast of one small item collapses. */
+function outlierSize(scope: Scope, target: Target, { amounts, counts }: Amounts): number {
+  if (!target.gauge.largestEffect || target.label !== undefined) return Infinity;
+  const own = outlierAmong(scope, target);
+  const beyond = counts.reduce((sum, count, unit) => sum + (amounts[unit]! > own ? count : 0), 0);
+  const isOwn = scope.share === 1 || beyond >= Math.max(FEWEST_OUTLIERS, countUnits(scope.base![0]!) / 2);
+  return isOwn ? own : Math.max(own, absurdInSlice(scope, target));
 }
 
 /** The margin of a resampled interval, widened as a normal one would be. */
@@ -71,7 +81,8 @@ function marginOfInterval(scope: Scope, target: Target, tail: number): Allowance
           .sort()
           .at(-1 - Math.floor(tail * slack.length))!
       : 0;
-  return { method: "rows", margin: Math.min(margin, Math.max(2 * Math.abs(base!), ofSlice)) };
+  const most = Math.max(2 * Math.abs(base!), Math.min(ofSlice, absurdInSlice(scope, target)));
+  return { method: "rows", margin: Math.min(margin, most) };
 }
 
 /** What noise can explain of a drop, where `tests` such drops share one 2.5% chance of a false alarm. */
