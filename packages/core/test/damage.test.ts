@@ -263,3 +263,23 @@ test.each([
     side({ ids: range(rows), measures: { ok: range(rows).map((row) => +(row < 200 && row % 5 > 0)) } });
   expect(hasDoubt(await compare(passes(200), passes(200 + added), { measures: { ok: {} } }))).toBe(doubt);
 });
+
+test.each([
+  ["three wrong rows in 60 are no damage", 3, []],
+  ["20 are", 20, ["wrong[accent=0]"]],
+])("in a slice of three groups, %s", async (_, count, parts) => {
+  const speech = (isWrong) =>
+    side({
+      ids: range(600),
+      groups: range(600).map((row) => Math.floor(row / 20)),
+      slices: { accent: range(600).map((row) => Math.floor(row / 60)) },
+      measures: { wrong: range(600).map((row) => Number(row % 60 === 59 || isWrong(row))) },
+    });
+  const rules = { measures: { wrong: { better: "lower" } }, tolerance: 0.04 };
+  const evaluation = await compare(
+    speech(() => false),
+    speech((row) => row < count),
+    rules,
+  );
+  expect([damaged(evaluation), hasDoubt(evaluation)]).toEqual([parts, false]);
+});

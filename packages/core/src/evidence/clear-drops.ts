@@ -81,16 +81,6 @@ function withoutGroups({ task, base, head, paired, share, memo }: Scope): Scope 
   );
 }
 
-/** Too few groups give no interval. A drop is still clear if it is beyond the rows' noise, and the groups agree on it. */
-function isClearInFewGroups({ spot, change, least }: Drop, tests: number): boolean {
-  const { scope, target } = spot;
-  if (!scope.head[0]!.groups || !scope.paired) return false;
-  const ofRows = allowForNoise(withoutGroups(scope), target, tests);
-  return (
-    ofRows.method !== "none" && !isWithinNoise(spot, change, 0, ofRows) && groupsAgree(scope, target, tests, least)
-  );
-}
-
 /**
  * Whether more rows break in a part than the rate at which the other rows were broken, or fixed, can explain.
  * Between equal models the two rates are the same, but only the second never rises when a PR gets worse.
@@ -114,17 +104,28 @@ export function findClearDrops<S extends Spot>(
   tolerance: (gauge: Gauge) => Tolerance = () => 0,
   isGated = ({ gated }: Gauge): boolean => gated === true,
 ): Drop<S>[] {
-  const isClear = (drop: Drop): boolean => {
-    const { spot, change, harm, size } = drop;
-    if (!isLarge(drop) || harm <= allowance(tolerance(spot.target.gauge), change.base!) * (1 + 1e-9)) return false;
-    const noise = weighSpot(spot, spots.length);
-    if (noise.method === "none")
-      return (size >= COLLAPSE && countRows(spot) >= COLLAPSE_ROWS) || isClearInFewGroups(drop, spots.length);
+  const isBeyond = (drop: Drop, noise: Allowance): boolean => {
+    const { spot, change, size } = drop;
     if (!isWithinNoise(spot, change, 0, noise)) return true;
     // Where rows break evenly, some small part always loses a little more on a metric that nobody gates.
     const matters =
       isGated(spot.target.gauge) || size >= COLLAPSE || breaksMoreThanOthers(drop, "broken", spots.length);
     return matters && breaksMoreThanOthers(drop, "fixed", spots.length);
+  };
+  const isClear = (drop: Drop): boolean => {
+    const { spot, change, harm, least, size } = drop;
+    if (!isLarge(drop) || harm <= allowance(tolerance(spot.target.gauge), change.base!) * (1 + 1e-9)) return false;
+    const noise = weighSpot(spot, spots.length);
+    if (noise.method !== "none") return isBeyond(drop, noise);
+    const { scope, target } = spot;
+    const hasCollapsed = size >= COLLAPSE && countRows(spot) >= COLLAPSE_ROWS;
+    if (!scope.head[0]!.groups) return hasCollapsed;
+    // Too few groups give no interval, but the drop must at least be beyond the noise of their rows.
+    const inRows = { ...spot, scope: withoutGroups(scope) };
+    const ofRows = weighSpot(inRows, spots.length);
+    if (ofRows.method === "none") return hasCollapsed;
+    if (!isBeyond({ ...drop, spot: inRows }, ofRows)) return false;
+    return hasCollapsed || (scope.paired && groupsAgree(scope, target, spots.length, least));
   };
   return spots
     .map(measureDrop)

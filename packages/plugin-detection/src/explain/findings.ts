@@ -65,7 +65,9 @@ const isLooser = (before: Mistakes, after: Mistakes): boolean =>
 function suggest(before: Mistakes, after: Mistakes, [worst]: Kind[]): string[] {
   const newMisses = after.counts.missed - before.counts.missed;
   const areScoresLower = worst === "missed" && 2 * (after.underThreshold - before.underThreshold) > newMisses;
-  const first = areScoresLower ? "Choose `threshold` anew, since the scores have fallen" : worst && REMEDIES[worst];
+  const first = areScoresLower
+    ? "Choose `threshold` anew, since more scores now fall under it"
+    : worst && REMEDIES[worst];
   return [...new Set([first ?? [], isLooser(before, after) ? REMEDIES.loose : []].flat())];
 }
 
