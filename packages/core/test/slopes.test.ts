@@ -1,4 +1,4 @@
-import { CORE_METRICS, classCounts, classMetrics, classSample, seededRandom } from "@predgate/core";
+import { CORE_METRICS, classCounts, classMetrics, classSample, compareArrays, seededRandom } from "@predgate/core";
 import { expect, test } from "vitest";
 import { range } from "./sides.js";
 
@@ -27,3 +27,25 @@ test.each([{ average: "macro" }, { average: "micro" }, { average: "weighted" }, 
     for (const { fromTotals, slopes } of classMetrics(settings)) expectSlopes(counts, fromTotals, slopes(counts));
   },
 );
+
+test("a plugin with its own copy of an earlier `classMetrics` gets the same intervals", async () => {
+  const classes = [..."abcdez"];
+  const role = (of) => ({ of, shape: "category" });
+  const scorer = (rows) => ({
+    score(row, tally) {
+      const [label, guess] = ["label", "prediction"].map((name) => classes.indexOf(rows.cell(name, row)));
+      tally.count(label, 1, +(label === guess), +(label === guess));
+      if (label !== guess) tally.count(guess, 0, 1, 0);
+      return +(label !== guess);
+    },
+  });
+  const intervalWith = async (metrics) => {
+    const roles = { label: role("test-set"), prediction: role("model") };
+    const plugins = [{ name: "own", tasks: [{ id: "own", roles, setUp: () => ({ classes, metrics, scorer }) }] }];
+    const evaluation = await compareArrays({ truth, base: truth, head: predicted }, { task: "own", plugins });
+    return evaluation.metrics.f1_macro.interval;
+  };
+  const earlier = classMetrics().map((metric) => ({ ...metric, slopes: (totals) => totals }));
+  const expected = await intervalWith(classMetrics());
+  expect(await intervalWith(earlier)).toEqual(expected.map((end) => expect.closeTo(end, 5)));
+});

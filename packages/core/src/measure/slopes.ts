@@ -44,7 +44,9 @@ function slopeIn<Key extends PropertyKey>(
  * as it is when every total moves by a share of its own, such as a mean of rows, has none.
  */
 function knownSlopes({ evaluate, slopes }: TotalsFormula, book: Book): ClassSlopes | undefined {
-  if (slopes) return slopes(book);
+  const given = slopes?.(book);
+  // A plugin may bring another version of `classMetrics`, whose slopes have another form.
+  if (typeof given === "function") return given;
   const shake = (totals: Float64Array, seed: number): Float64Array =>
     totals.map((total, place) => total * (1 + mix(seed, place) / 2 ** 33));
   const shaken = {
