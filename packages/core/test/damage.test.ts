@@ -234,15 +234,17 @@ test.each([
 });
 
 test.each([
-  ["one row of one run is no damage", (row, run) => row === 0 && run === 1, []],
-  ["every row of one run is", (row, run) => row < 20 && run === 1, ["cost[item=0]"]],
-])("where the base's runs agree on a slice, %s", async (_, spikes, parts) => {
+  ["one row of one run is no damage", (row, run) => row === 0 && run === 1, [], 3],
+  ["nor is it among two runs", (row, run) => row === 0 && run === 1, [], 2],
+  ["every row of one of two is", (row, run) => row < 40 && run === 1, ["cost[item=0]"], 2],
+  ["every row of one run is", (row, run) => row < 40 && run === 1, ["cost[item=0]"], 3],
+])("where the base's runs agree on a slice, %s", async (_, spikes, parts, runs) => {
   const inRuns = (isSpike) => {
-    const rows = range(3).flatMap((run) => range(200).map((row) => ({ run, row })));
+    const rows = range(runs).flatMap((run) => range(600).map((row) => ({ run, row })));
     return side({
       ids: rows.map(({ row }) => row),
       runs: rows.map(({ run }) => run),
-      slices: { item: rows.map(({ row }) => Math.floor(row / 20)) },
+      slices: { item: rows.map(({ row }) => Math.floor(row / 40)) },
       measures: { cost: rows.map(({ row, run }) => (isSpike(row, run) ? 10 : 0.1)) },
     });
   };

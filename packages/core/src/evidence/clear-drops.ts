@@ -3,7 +3,7 @@ import type { Spot } from "../gates/expand.js";
 import { describeSpot } from "../gates/explain.js";
 import { allowance, type Tolerance } from "../gates/rules.js";
 import type { Gauge } from "../measure/gauge.js";
-import { makeScope, measureChange, type Scope } from "../measure/scope.js";
+import { makeScope, measureChange } from "../measure/scope.js";
 import { chanceOfBreaking } from "../noise/breakage.js";
 import { TAIL } from "../noise/quantiles.js";
 import { type Allowance, allowForNoise, dropSign, groupsAgree } from "../noise/weigh.js";
@@ -53,14 +53,17 @@ export function measureDrop<S extends Spot>(spot: S): Drop<S> {
 
 export const isLarge = ({ size }: Drop): boolean => size >= 1 - 1e-9;
 
-/** A few runs can agree on a small slice by luck, so its drop must also exceed the rows' noise in one run of the PR. */
-function showsInSomeRun(spot: Spot): boolean {
-  const { task, base, head, paired, share } = spot.scope;
-  return head.some((rows, run) => {
-    const scope = makeScope(task, { base: [base![run % base!.length]!], head: [rows], paired }, share);
-    return !isWithinNoise(spot, measureChange(scope, spot.target), 0, allowForNoise(scope, spot.target, 1));
-  });
+/** The drop in each run of the PR by itself, with no groups, so that only the noise of the rows counts. */
+function measureInRows(spot: Spot): Drop[] {
+  const { task, base, head, paired, share, memo } = spot.scope;
+  const ungroup = (runs: Rows[], run: number): Rows[] => [withFields(runs[run % runs.length]!, { groups: null })];
+  const scopes = remember(memo, measureInRows, () =>
+    head.map((_, run) => makeScope(task, { base: ungroup(base!, run), head: ungroup(head, run), paired }, share)),
+  );
+  return scopes.map((scope) => measureDrop({ ...spot, scope }));
 }
+
+const showsInRows = ({ spot, change }: Drop): boolean => !isWithinNoise(spot, change, 0, weighSpot(spot, 1));
 
 /** What noise can explain of a drop that is one of `tests`. */
 export function weighSpot(spot: Spot, tests: number): Allowance {
@@ -69,16 +72,10 @@ export function weighSpot(spot: Spot, tests: number): Allowance {
   const isFromZero = measureChange(spot.scope, spot.target).base === 0;
   if (isFromZero && noise.method === "exact" && !noise.proved) return { ...noise, margin: Infinity };
   if (noise.method !== "runs") return noise;
-  if (spot.scope.share < 1 && !showsInSomeRun(spot)) return { ...noise, margin: Infinity };
+  // A few runs can agree on a small slice by luck.
+  if (spot.scope.share < 1 && !measureInRows(spot).some(showsInRows)) return { ...noise, margin: Infinity };
   if (!spot.target.gauge.countsClasses) return noise;
   return { ...noise, margin: Math.max(noise.margin, LUCKY_ROWS / countRows(spot)) };
-}
-
-function withoutGroups({ task, base, head, paired, share, memo }: Scope): Scope {
-  const ungroup = (runs: Rows[]): Rows[] => runs.map((run) => withFields(run, { groups: null }));
-  return remember(memo, "ungrouped", () =>
-    makeScope(task, { base: ungroup(base!), head: ungroup(head), paired }, share),
-  );
 }
 
 /**
@@ -119,13 +116,10 @@ export function findClearDrops<S extends Spot>(
     if (noise.method !== "none") return isBeyond(drop, noise);
     const { scope, target } = spot;
     const hasCollapsed = size >= COLLAPSE && countRows(spot) >= COLLAPSE_ROWS;
-    if (!scope.head[0]!.groups) return hasCollapsed;
-    // Too few groups give no interval, but the drop must at least be beyond the noise of their rows.
-    const inRows = { ...spot, scope: withoutGroups(scope) };
-    const ofRows = weighSpot(inRows, spots.length);
-    if (ofRows.method === "none") return hasCollapsed;
-    if (!isBeyond({ ...drop, spot: inRows }, ofRows)) return false;
-    return hasCollapsed || (scope.paired && groupsAgree(scope, target, spots.length, least));
+    const hasGroups = scope.head[0]!.groups && scope.paired;
+    if (!hasCollapsed && !(hasGroups && groupsAgree(scope, target, spots.length, least))) return false;
+    // Too few groups or runs give no interval, but the drop must at least be beyond the noise of their rows.
+    return measureInRows(spot).some((inRows) => isBeyond(inRows, weighSpot(inRows.spot, spots.length)));
   };
   return spots
     .map(measureDrop)
