@@ -92,12 +92,28 @@ test("outside tasks/, no line of core asks which task it has", () => {
   expect(files.filter((file) => !file.startsWith(`tasks${sep}`))).toEqual([]);
 });
 
+const IMPORT_OF_VALUES = /(?:^import (?!type )[^;]*?|\bimport\()"([^"]+)"/gm;
+
 test("the runner's judge/ imports no file system, git or reader, and only types from what loads files", () => {
   const folder = join(ROOT, "packages/runner/src/judge");
   const statements = readdirSync(folder).flatMap((file) => [
-    ...readFileSync(join(folder, file), "utf8").matchAll(/(?:^import (?!type )[^;]*?|\bimport\()"([^"]+)"/gm),
+    ...readFileSync(join(folder, file), "utf8").matchAll(IMPORT_OF_VALUES),
   ]);
   const allowed = /^(@predgate\/core|\.\/|\.\.\/(readings\/|one-file\.js))/;
   expect(statements.length).toBeGreaterThan(10);
   expect(statements.map(([, specifier]) => specifier).filter((specifier) => !allowed.test(specifier))).toEqual([]);
+});
+
+test("nor does judge/ reach the file system or git through the runner's other files", () => {
+  const source = join(ROOT, "packages/runner/src");
+  const reached = new Set(sourceFiles("runner").filter((file) => file.startsWith(`judge${sep}`)));
+  const ownFiles = reached.size;
+  for (const file of reached) {
+    if (!file.endsWith(".ts")) continue;
+    for (const [, name] of readFileSync(join(source, file), "utf8").matchAll(IMPORT_OF_VALUES)) {
+      reached.add(name.startsWith(".") ? join(dirname(file), name.replace(/js$/, "ts")) : name);
+    }
+  }
+  expect(reached.size).toBeGreaterThan(ownFiles);
+  expect([...reached].filter((name) => /^(node:|git|versions|threads)/.test(name))).toEqual([]);
 });
