@@ -1,4 +1,4 @@
-import { classSample, measure, scoredSample, valueSample } from "@predgate/core";
+import { classSample, compareArrays, measure, scoredSample, valueSample } from "@predgate/core";
 import { describe, expect, it } from "vitest";
 import { packIds } from "../../../test/support/ids.js";
 import lossPlugin from "../src/index.js";
@@ -76,4 +76,24 @@ describe("clipped-probabilities", () => {
     expect(findingsOf(null, head)).toMatchObject([{ code: "clipped-probabilities", data: { base: null, head: 4 } }]);
     expect(findingsOf(scoredSample([1, 0, 1], [0, 0, 1]), head)[1].data).toEqual({ base: 1, head: 4 });
   });
+});
+
+it.each([
+  ["errors that all grow by 15%, within the tolerance, leave no doubt", [1.15, 1.15], false],
+  ["small ones that grow by 35% do", [1.35, 1.15], true],
+])("%s", async (_, growths, doubt) => {
+  const sizes = Array.from({ length: 200 }, (_, row) => row % 2);
+  const truth = sizes.map((size, row) => (size ? 10 : 1) * ((row % 7) + 0.5));
+  const predict = (factors) =>
+    truth.map((value, row) => value + (sizes[row] ? 10 : 1) * factors[sizes[row]] * (1 + (row % 5) / 10));
+  const sides = { truth, base: predict([1, 1]), head: predict(growths), slices: { size: sizes } };
+  const { gates, findings } = await compareArrays(sides, {
+    task: "regression",
+    plugins: [lossPlugin()],
+    gates: [{ metric: "rmse", tolerance: 1.5 }],
+  });
+  expect([gates.some(({ status }) => status === "fail"), findings.some((finding) => finding.doubt)]).toEqual([
+    false,
+    doubt,
+  ]);
 });

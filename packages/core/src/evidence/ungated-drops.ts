@@ -38,6 +38,23 @@ function isRunEffect({ spot, change, harm, size }: Drop, judged: Judged[]): bool
   return "family" in spot && size < COLLAPSE;
 }
 
+/**
+ * Whether a drop only repeats one that a gate on all rows tolerates. A loss that grows evenly does so in every slice and
+ * in the task's other losses, such as MAE beside RMSE. R² is RMSE on another scale.
+ */
+function repeatsGate({ spot, change, harm, least }: Drop, overall: Judged[]): boolean {
+  const { gauge } = spot.target;
+  const rmse = gauge.id === "r2" && overall.find(({ gate }) => gate.name === "rmse");
+  if (rmse) return repeatsGate(measureDrop({ ...spot, target: rmse.spot.target }), overall);
+  if (gauge.better !== "lower") return false;
+  const isSibling = ({ rule }: Judged): boolean =>
+    rule.gauge.better === "lower" && !rule.gauge.rowLoss && !gauge.rowLoss;
+  const { decision } = overall.find(({ rule }) => rule.gauge === gauge) ?? overall.find(isSibling) ?? {};
+  if (decision?.outcome !== "within tolerance") return false;
+  const growth = decision.change.delta! / Math.abs(decision.change.base!);
+  return Number.isFinite(growth) && harm - growth * Math.abs(change.base!) < least;
+}
+
 function gateLine({ target, class: label, slice }: Spot): string {
   const keys = Object.entries({ class: label, slice }).filter(([, value]) => value !== undefined);
   const parts = keys.map(([key, value]) => `, ${key}: ${JSON.stringify(value)}`);
@@ -130,7 +147,10 @@ export function findUngatedDrops(
   const damaged = findDamage(inParts, new Set(judgedParts.filter(isOpen)));
   const others = [...drops.filter(({ spot }) => !("family" in spot)), ...inParts].filter(
     (drop) =>
-      !isTradedForF1(drop.spot) && !isRunEffect(drop, judged) && !damaged.some((each) => isSamePart(each, drop)),
+      !isTradedForF1(drop.spot) &&
+      !isRunEffect(drop, judged) &&
+      !repeatsGate(drop, overall) &&
+      !damaged.some((each) => isSamePart(each, drop)),
   );
   const lost = wholes
     .filter(isOpen)
