@@ -285,3 +285,9 @@ test.each([
   );
   expect([damaged(evaluation), hasDoubt(evaluation)]).toEqual([parts, false]);
 });
+
+test("the advice for a gate that is off is to change it, since a second one would be refused", async () => {
+  const rules = { measures: { cost: { better: "lower" } }, gates: [{ metric: "cost", level: "off" }] };
+  const { remedies } = findingOf(await compare(costs([]), costs([], 3), rules), "ungated-drop");
+  expect(remedies).toEqual([expect.stringContaining("`level: off`")]);
+});

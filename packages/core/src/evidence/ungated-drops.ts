@@ -61,12 +61,15 @@ function gateLine({ target, class: label, slice }: Spot): string {
   return `{ metric: ${target.gauge.id}${parts.join("")} }`;
 }
 
-function settleDrop(spot: Spot | Part): string {
+function settleDrop(spot: Spot | Part, { gates = [] }: Rules): string {
+  // A second gate on the same rows would be an error.
+  if (gates.some((gate) => gate.level === "off" && gate.metric === nameSpot(spot) && !(gate.slice ?? gate.class)))
+    return "Its gate is off. To fail on such a drop or to allow it, replace `level: off` with a `tolerance`";
   if ("isSplit" in spot) return `To gate those rows, add an evaluation with ${quote(spot.slice!.replace("=", ": "))}`;
   return `To fail on such a drop, add ${quote(gateLine(spot))} to \`gates\`. To allow it, give that gate a \`tolerance\``;
 }
 
-function ungatedFinding(found: (Pick<Drop, "spot" | "change"> & { event: string })[]): Finding[] {
+function ungatedFinding(found: (Pick<Drop, "spot" | "change"> & { event: string })[], rules: Rules): Finding[] {
   const [first, ...others] = found;
   if (!first) return [];
   const sentences = found.slice(0, 3).map(({ spot, event }) => `${describeSpot(spot)} ${event}.`);
@@ -81,7 +84,7 @@ function ungatedFinding(found: (Pick<Drop, "spot" | "change"> & { event: string 
       title: "Worse where no gate looks",
       doubt: asClause(first.spot, first.event),
       message: sentences.join(" "),
-      remedies: [settleDrop(first.spot)],
+      remedies: [settleDrop(first.spot, rules)],
       data: { drops, count: others.length + 1 },
       ...(found.length > 3 && {
         table: {
@@ -160,7 +163,7 @@ export function findUngatedDrops(
     ...lost.map((drop) => ({ ...drop, event: `can no longer be measured: ${drop.change.reason}` })),
     ...others.map((drop) => ({ ...drop, event: describeMove(drop.spot, drop.change) })),
   ];
-  const findings = ungatedFinding(found);
+  const findings = ungatedFinding(found, rules);
   const isAside = lost.length === 0 && (hasFailed || (damaged.length > 0 && rules.damage !== "warn"));
   const severity = inParts.every(({ spot }) => isInTables(spot)) ? "info" : "notice";
   return {
