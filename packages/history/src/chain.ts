@@ -60,6 +60,20 @@ function findCostliest(steps: Step[], metric: string, { better }: MetricInfo): n
   return costliest;
 }
 
+/**
+ * Each step's change in a metric. No step is paired with a version that has no value for it, such as one saved without
+ * its scores. While the test set stays the same, the values on either side of that gap give the change across it.
+ */
+function listChanges(steps: Step[], id: string): (number | null | undefined)[] {
+  let last: number | null = null;
+  return steps.map(({ metrics, values, testSet, unpaired }) => {
+    const before = testSet === "same" && unpaired === null ? last : null;
+    const value = values[id] ?? null;
+    last = value ?? before;
+    return metrics[id]?.delta ?? (before === null || value === null ? null : value - before);
+  });
+}
+
 /** At least one link must be measured. The caller adds acceptances and rows. */
 export function chainLinks(name: string, links: Link[]): EvaluationHistory {
   const steps = links.map(toStep);
@@ -77,7 +91,7 @@ export function chainLinks(name: string, links: Link[]): EvaluationHistory {
     const values = changes.map((change) => change?.value ?? null);
     return { label, metric: classMetric!, values, deltas, chained: sum(deltas) };
   };
-  const chained = Object.fromEntries(Object.keys(about).map((id) => [id, sum(steps.map((s) => s.metrics[id]?.delta))]));
+  const chained = Object.fromEntries(Object.keys(about).map((id) => [id, sum(listChanges(steps, id))]));
   const facing = Object.entries(about).map(([id, { eitherWay, ...info }]): [string, MetricInfo] => [
     id,
     eitherWay ? { ...info, better: (chained[id] ?? 0) > 0 ? "lower" : "higher" } : info,

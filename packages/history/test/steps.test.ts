@@ -42,6 +42,12 @@ test.each([
   expect(fromJSONSchema(schema).safeParse(traced).error).toBeUndefined();
 });
 
+test("a version that has no value for a metric hides no drop from its chained change", async () => {
+  const [right, none, half] = ["a,1,1 b,1,1 c,0,0 d,0,0", "a,1,0 b,1,0 c,0,0 d,0,0", "a,1,1 b,1,1 c,0,1 d,0,1"];
+  expect((await trace(repository(...versions(right, none, half)))).chained.precision).toBe(-0.5);
+  expect((await trace(repository(...versions(right, none, half, right)))).chained.precision).toBe(0);
+});
+
 test("a harder test set is not a worse model, and `values` are those of the whole set", async () => {
   const repo = repository({ ...CONFIG, "p.csv": model(0, { from: 100 }) }, { "p.csv": model(50, { to: 180 }) });
   const { steps, costliest, chained } = await trace(repo);
