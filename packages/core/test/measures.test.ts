@@ -24,6 +24,13 @@ test.each([
   );
 });
 
+test.each([1, 1e-15, 1e-40])("a measure that halves fails at a size of %d, and so does its bound", async (size) => {
+  const sized = (factor) => scored(range(20, 1).map((value) => factor * size * value));
+  const bounded = { ...rules, gates: [{ metric: "m", min: 10 * size }] };
+  expect(statuses(await compare(sized(1), sized(0.5), bounded))).toMatchObject({ m: "fail", "m.min": "fail" });
+  expect(statuses(await compare(sized(1), sized(1 - 1e-15), bounded))).toMatchObject({ m: "pass", "m.min": "pass" });
+});
+
 test("a count is that many rows in a percentile", async () => {
   expect(await aggregated("p75", [1, 5, 9], { counts: [3, 1, 2] })).toBe(await aggregated("p75", [1, 1, 1, 5, 9, 9]));
 });

@@ -62,27 +62,24 @@ function decideUndefined(spot: Spot, { base }: Change): Decision["outcome"] {
   return spot.target.gauge.countsClasses && isPerfect(spot) ? "nothing to get wrong" : "undefined";
 }
 
-function decideBound(kind: "min" | "max", limit: number, { base, head }: Change): Decision["outcome"] {
-  const better = kind === "min" ? "higher" : "lower";
-  if (!isWorse(head!, limit, better)) return "meets bound";
-  return base === null || isWorse(head!, base, better) ? "misses bound" : "base misses too";
-}
-
 /** Decides one gate. `weighNoise` is `null` when noise is no excuse. */
 export function decide(rule: ResolvedRule, spot: Spot, weighNoise: (() => Noise) | null): Decision {
   const change = measureChange(spot.scope, spot.target);
   const { base, head } = change;
   if (rule["min-rows"] && countRows(spot) < rule["min-rows"]) return { change, outcome: "too small" };
   if (head === null) return { change, outcome: decideUndefined(spot, change) };
-  if (rule.kind !== "regression")
-    return { change, limit: rule.limit, outcome: decideBound(rule.kind, rule.limit, change) };
+
+  const better = ({ regression: rule.gauge.better, min: "higher", max: "lower" } as const)[rule.kind];
+  const isWorseThan = (limit: number): boolean => isWorse(head, limit, better, !rule.gauge.rowLoss);
+  if (rule.kind !== "regression") {
+    const missed = base === null || isWorseThan(base) ? "misses bound" : "base misses too";
+    return { change, limit: rule.limit, outcome: isWorseThan(rule.limit) ? missed : "meets bound" };
+  }
   if (base === null) return { change, outcome: "base undefined" };
 
-  const { better } = rule.gauge;
   const limit = allowance(rule.tolerance, base);
-  if (!isWorse(head, base, better)) return { change, limit, outcome: "no worse" };
-  if (!isWorse(head, base + dropSign(spot.target) * limit, better))
-    return { change, limit, outcome: "within tolerance" };
+  if (!isWorseThan(base)) return { change, limit, outcome: "no worse" };
+  if (!isWorseThan(base + dropSign(spot.target) * limit)) return { change, limit, outcome: "within tolerance" };
   const noise = weighNoise?.();
   return {
     change,

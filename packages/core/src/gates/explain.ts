@@ -17,8 +17,9 @@ export function describeSpot({ target, class: label, slice }: Spot): string {
 /** "dropped from 0.900 to 0.850". */
 export function describeMove({ target }: Spot, change: Change): string {
   const [base, head] = [change.base!, change.head!];
-  const { better } = target.gauge;
-  if (!isWorse(head, base, better) && !isWorse(base, head, better)) return `stayed at ${formatNumber(head)}`;
+  const { better, rowLoss } = target.gauge;
+  const hasMoved = isWorse(head, base, better, !rowLoss) || isWorse(base, head, better, !rowLoss);
+  if (!hasMoved) return `stayed at ${formatNumber(head)}`;
   const verb = head > base ? "rose" : "dropped";
   return `${verb} from ${formatNumber(base, head - base)} to ${formatNumber(head, head - base)}`;
 }

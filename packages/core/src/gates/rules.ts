@@ -79,10 +79,10 @@ export function parseSlice(slice: string): { column: string; value?: string } {
 }
 
 /**
- * Whether `value` is worse than `limit` by more than rounding. That is 1e-12 for a score, and for a loss the same
- * share of its size, since a loss can be on any scale.
+ * Whether `value` is worse than `limit` by more than rounding. That is 1e-12 for a task's score, and for a loss or a
+ * measure the same share of its size, since those can be on any scale.
  */
-export function isWorse(value: number, limit: number, better: "higher" | "lower"): boolean {
-  const rounding = 1e-12 * Math.max(Math.abs(limit), better === "higher" ? 1 : 0);
-  return (better === "higher" ? limit - value : value - limit) > rounding;
+export function isWorse(value: number, limit: number, better: "higher" | "lower", isOfTask = false): boolean {
+  const least = better === "higher" && (isOfTask || limit === 0) ? 1 : 0;
+  return (better === "higher" ? limit - value : value - limit) > 1e-12 * Math.max(Math.abs(limit), least);
 }
