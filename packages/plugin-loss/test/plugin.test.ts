@@ -97,3 +97,14 @@ it.each([
     doubt,
   ]);
 });
+
+it("a log loss that grows leaves a doubt, though the Brier score stays within its tolerance", async () => {
+  const truth = Array.from({ length: 200 }, (_, row) => row % 2);
+  const score = (error) => truth.map((label, row) => Math.abs(label - error * (1 + (row % 5) / 10)));
+  const { gates, findings } = await compareArrays(
+    { truth, base: score(0.2), head: score(0.24) },
+    { threshold: 0.5, plugins: [lossPlugin()], gates: [{ metric: "brier", tolerance: "50%" }] },
+  );
+  expect(gates.find(({ name }) => name === "brier").excuse).toBe("tolerance");
+  expect(findings.find(({ code }) => code === "ungated-drop").data.drops[0].name).toBe("log_loss");
+});

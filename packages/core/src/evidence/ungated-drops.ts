@@ -47,8 +47,10 @@ function repeatsGate({ spot, change, harm, least }: Drop, overall: Judged[]): bo
   const rmse = gauge.id === "r2" && overall.find(({ gate }) => gate.name === "rmse");
   if (rmse) return repeatsGate(measureDrop({ ...spot, target: rmse.spot.target }), overall);
   if (gauge.better !== "lower") return false;
-  const isSibling = ({ rule }: Judged): boolean =>
-    rule.gauge.better === "lower" && !rule.gauge.rowLoss && !gauge.rowLoss;
+  // A classifier's log loss sees confident errors that its Brier score hardly does, so it speaks for itself.
+  const isOwnError = ({ better, rowLoss }: Gauge): boolean =>
+    better === "lower" && !rowLoss && !spot.scope.task.classes;
+  const isSibling = ({ rule }: Judged): boolean => isOwnError(rule.gauge) && isOwnError(gauge);
   const { decision } = overall.find(({ rule }) => rule.gauge === gauge) ?? overall.find(isSibling) ?? {};
   if (decision?.outcome !== "within tolerance") return false;
   const growth = decision.change.delta! / Math.abs(decision.change.base!);
