@@ -1,5 +1,5 @@
 // A comparison of plain values in memory, for a gate inside a test.
-import { checkLength, checkProbabilities, numberColumn, weightColumn } from "./arrays/checks.js";
+import { checkLength, checkProbabilities, lengthOf, numberColumn, weightColumn } from "./arrays/checks.js";
 import { packLabels, packScores, type Scores } from "./arrays/samples.js";
 import { pack, readRows } from "./arrays/tasks.js";
 import { compare } from "./compare.js";
@@ -51,7 +51,8 @@ function readIds(given: ArrayLike<string | number>, length: number): Ids {
   return ids;
 }
 
-function describeRows({ truth: { length }, ids, weights, groups, slices = {} }: ComparedArrays) {
+function describeRows({ truth, ids, weights, groups, slices = {} }: ComparedArrays) {
+  const length = lengthOf("truth", truth);
   function readCategories(name: string, values: ArrayLike<Label>) {
     checkLength(name, values, length);
     return pack(Array.from(values), "category") as Categories;

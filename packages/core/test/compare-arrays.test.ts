@@ -45,6 +45,9 @@ test("the entry that a failure offers accepts it", async () => {
 
 test.each([
   ["a short list", { ...LABELS, head: ["spam"] }, {}, /`head` has 1/],
+  ["a list that is left out", { ...LABELS, truth: undefined }, {}, /`truth` is not an array/],
+  ["an object for a list", { ...LABELS, base: { scores: [1] } }, {}, /`base` is not an array/],
+  ["a text for a list", { ...LABELS, head: "spam" }, {}, /`head` is not an array/],
   ["a repeated id", { ...LABELS, ids: ["a", "b", "a", "c"] }, {}, /`a` at index 2/],
   ["fractions for labels", { truth: [1, 0], base: [1, 0], head: [0.9, 0.1] }, {}, /`threshold`/],
   ["a score that is no probability", { truth: [1, 0], base: [1, 0], head: [3, 0] }, { threshold: 0.5 }, /index 0/],

@@ -1,8 +1,13 @@
 import { InputError } from "../error.js";
 import { quote } from "../wording.js";
 
+export function lengthOf(name: string, values: ArrayLike<unknown> | undefined): number {
+  if (typeof values === "object" && Number.isInteger(values?.length)) return values.length;
+  throw new InputError(`\`${name}\` is not an array. Pass one with a value for each row.`);
+}
+
 export function checkLength(name: string, values: ArrayLike<unknown>, length: number): void {
-  if (values.length !== length) {
+  if (lengthOf(name, values) !== length) {
     throw new InputError(
       `\`${name}\` has ${values.length} values, but \`truth\` has ${length}. Pass one for each row.`,
     );
