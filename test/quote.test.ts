@@ -113,6 +113,13 @@ test.each([
     "pass",
     undefined,
   ],
+  [
+    "a second reading",
+    "task.options = ['loose'];" +
+      "task.secondReadings = ({ head }) => [{ option: 'loose', value: true, otherwise: false, supposition: head.cell('label', 0) }]",
+    "pass",
+    undefined,
+  ],
 ])("a cell that a plugin's task writes bare in %s is hidden", async (_, change, verdict, line) => {
   const plugin = `
     const roles = { label: { of: "test-set", shape: "text" }, prediction: { of: "model", shape: "text" } };

@@ -1,6 +1,7 @@
 // Gate `damage`: one part that is clearly worse than the rest.
 import { compare, seededRandom } from "@predgate/core";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { columnsOf, findingOf, gateOf, range, side, sidesOf, squaredError, statuses } from "./sides.js";
 
 const run = (cells, options) => compare(...sidesOf(cells), options);
@@ -104,6 +105,21 @@ test("a regression's slice, and each measure's", async () => {
   const options = { plugins: [squaredError], tolerance: "15%", measures: { ms: { better: "lower" } } };
   expect(damaged(await compare(make(1, 1), make(2, 1), options))).toEqual(["root[zone=north]"]);
   expect(damaged(await compare(make(1, 1), make(1, 2), options))).toEqual(["ms[zone=north]"]);
+});
+
+test.each([
+  ["a click rate that falls to a quarter in one market is damage", 0.25, ["ctr[market=0]"]],
+  ["one that loses a tenth is not", 0.9, []],
+])("%s", async (_, kept, parts) => {
+  const clicks = (factor) =>
+    side({
+      ids: range(600),
+      slices: { market: range(600).map((row) => Math.floor(row / 60)) },
+      measures: { ctr: range(600).map((row) => (0.02 + (row % 7) / 1000) * factor(row)) },
+    });
+  const [base, head] = [clicks(() => 1), clicks((row) => (row < 60 ? kept : 1.1))];
+  const evaluation = await compare(base, head, { measures: { ctr: { better: "higher" } } });
+  expect([statuses(evaluation).ctr, damaged(evaluation), hasDoubt(evaluation)]).toEqual(["pass", parts, false]);
 });
 
 test("the split that is not gated, which may be neither ruined nor dropped unseen", async () => {
@@ -290,4 +306,12 @@ test("the advice for a gate that is off is to change it, since a second one woul
   const rules = { measures: { cost: { better: "lower" } }, gates: [{ metric: "cost", level: "off" }] };
   const { remedies } = findingOf(await compare(costs([]), costs([], 3), rules), "ungated-drop");
   expect(remedies).toEqual([expect.stringContaining("`level: off`")]);
+});
+
+test.each(["it`s", "a-long-name-".repeat(12)])("the gate that is advised for slice %s can be pasted", async (name) => {
+  const cells = countries(25).map((cell) => cell.with(4, cell[4] === "br" ? name : "us"));
+  const { remedies } = findingOf(await run(cells, { tolerance: 0.08, damage: "off" }), "ungated-drop");
+  const gate = parse(remedies[0].split("`")[1]);
+  expect(gate.slice).toBe(`lang=${name}`);
+  expect(hasFailed(await run(cells, { tolerance: 0.08, damage: "off", gates: [gate] }))).toBe(true);
 });

@@ -175,6 +175,17 @@ test("a weak segment is found in a measure that is not the first", async () => {
   ]);
 });
 
+test.each([
+  [0.25, false],
+  [0.9, true],
+])("a click rate that keeps %d of itself in one zone, under a better mean", async (kept, keepsTick) => {
+  const result = await compareRows(
+    (id, isPr) => ({ zone: `z${id % 4}`, ctr: (0.02 + (id % 7) / 1000) * (isPr ? [kept, 1.3, 1.3, 1.3][id % 4] : 1) }),
+    { measures: ["ctr:higher"] },
+  );
+  expect([result.verdict, hasTick(result)]).toEqual(["pass", keepsTick]);
+});
+
 test.each(["macro", "weighted"])(
   "false entities of an unknown type cost the tick under a %s average",
   async (average) => {

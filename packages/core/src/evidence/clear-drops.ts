@@ -19,7 +19,7 @@ const LEAST_GROWTH = 0.1;
 /** Where there is no interval, a drop counts from this many times that size, on at least so many rows. */
 export const COLLAPSE = 4;
 const COLLAPSE_ROWS = 30;
-/** A task's own part, such as the small objects, may score so low that 0.05 is most of it. This share is enough. */
+/** A click rate, a recommender or the small objects may score so low that 0.05 is most of it. This share is enough. */
 const LEAST_SHARE = 0.2;
 /** Rare classes and slices tend to be harder, so their rows may flip this many times as often as the others. */
 const HARDER = 2;
@@ -40,13 +40,22 @@ export interface Drop<S extends Spot = Spot> {
   size: number;
 }
 
+/** The score of which a share is a clear drop. One hard class or slice does not make a metric a low one. */
+function findLevel({ scope, target: { gauge } }: Spot, base: number): number {
+  if (gauge.partOf) return base;
+  if (!gauge.gated && !gauge.rowLoss) return Infinity;
+  const whole = scope.within ?? scope;
+  const overall = remember(whole.memo, `level of ${gauge.id}`, () => measureChange(whole, { gauge }).base ?? Infinity);
+  return Math.max(Math.abs(base), Math.abs(overall));
+}
+
 export function measureDrop<S extends Spot>(spot: S): Drop<S> {
   const change = measureChange(spot.scope, spot.target);
   const base = change.base ?? 0;
   // A measure declares no scale, and may run far past 1, or far below 0 as a log-likelihood does.
-  const { better, partOf, scale = Math.max(1, Math.abs(base)) } = spot.target.gauge;
-  const ofScore = Math.min(LEAST_DROP * scale, partOf ? LEAST_SHARE * base : Infinity);
-  const least = better === "higher" ? ofScore : LEAST_GROWTH * Math.abs(base);
+  const { better, scale = Math.max(1, Math.abs(base)) } = spot.target.gauge;
+  const ofScore = (): number => Math.min(LEAST_DROP * scale, LEAST_SHARE * findLevel(spot, base));
+  const least = better === "higher" ? ofScore() : LEAST_GROWTH * Math.abs(base);
   const harm = dropSign(spot.target) * (change.delta ?? 0);
   return { spot, change, harm, least, size: harm / least };
 }

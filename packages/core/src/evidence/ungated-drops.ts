@@ -59,8 +59,9 @@ function repeatsGate({ spot, change, harm, least }: Drop, overall: Judged[]): bo
 
 function gateLine({ target, class: label, slice }: Spot): string {
   const keys = Object.entries({ class: label, slice }).filter(([, value]) => value !== undefined);
-  const parts = keys.map(([key, value]) => `, ${key}: ${JSON.stringify(value)}`);
-  return `{ metric: ${target.gauge.id}${parts.join("")} }`;
+  // YAML's escape for a backtick survives being shown as code.
+  const parts = keys.map(([key, value]) => `, ${key}: ${JSON.stringify(value).replaceAll("`", "\\x60")}`);
+  return quote(`{ metric: ${target.gauge.id}${parts.join("")} }`, 1000);
 }
 
 function settleDrop(spot: Spot | Part, { gates = [] }: Rules): string {
@@ -68,7 +69,7 @@ function settleDrop(spot: Spot | Part, { gates = [] }: Rules): string {
   if (gates.some((gate) => gate.level === "off" && gate.metric === nameSpot(spot) && !(gate.slice ?? gate.class)))
     return "Its gate is off. To fail on such a drop or to allow it, replace `level: off` with a `tolerance`";
   if ("isSplit" in spot) return `To gate those rows, add an evaluation with ${quote(spot.slice!.replace("=", ": "))}`;
-  return `To fail on such a drop, add ${quote(gateLine(spot))} to \`gates\`. To allow it, give that gate a \`tolerance\``;
+  return `To fail on such a drop, add ${gateLine(spot)} to \`gates\`. To allow it, give that gate a \`tolerance\``;
 }
 
 function ungatedFinding(found: (Pick<Drop, "spot" | "change"> & { event: string })[], rules: Rules): Finding[] {

@@ -3,6 +3,8 @@ import type { ComparedRows, MetricResult } from "@predgate/core";
 
 /** A metric is clearly worse when it falls by 0.05, or, where lower is better, rises by 10%. */
 const CLEAR_DROP = { higher: 0.05, lower: 0.1 };
+/** A score that is low on all rows, such as a click rate, is clearly worse when it loses this share. */
+const CLEAR_SHARE = 0.2;
 /** Where no gated metric moves, the rows' own loss must grow by this share. */
 const CLEAR_LOSS_GROWTH = 0.5;
 /** The drop must be this many times the drop in the other rows. */
@@ -29,6 +31,11 @@ function measureDrop(sides: MetricValues | undefined): number {
   if (sides?.base == null || sides.head === null || sides.base === sides.head) return 0;
   const { base, head, better, scale = Math.max(1, Math.abs(base)) } = sides;
   return better === "lower" ? (head - base) / Math.abs(base) : (base - head) / scale;
+}
+
+function findClearDrop({ better, base, scale = 1 }: MetricValues, outside: MetricValues | undefined): number {
+  const level = Math.max(Math.abs(base!), Math.abs(outside?.base ?? Infinity)) / scale;
+  return better === "lower" ? CLEAR_DROP.lower : Math.min(CLEAR_DROP.higher, CLEAR_SHARE * level);
 }
 
 function isWeak(inside: MetricValues, outside: MetricValues | undefined, clearDrop: number): boolean {
@@ -60,7 +67,7 @@ export function measureImpact(compared: ComparedRows, members: Int32Array, other
   const fallen = Object.keys(inside)
     .filter((id) => measureDrop(inside[id]) > 0)
     .sort((a, b) => measureDrop(inside[b]) - measureDrop(inside[a]));
-  const metric = fallen.find((id) => isWeak(inside[id]!, outside[id], CLEAR_DROP[inside[id]!.better]));
+  const metric = fallen.find((id) => isWeak(inside[id]!, outside[id], findClearDrop(inside[id]!, outside[id])));
   if (metric) return { inside, outside, metric, worst: { inside: inside[metric]!, outside: outside[metric]! } };
   if (fallen.length > 0) return null;
   // F1 and recall cannot fall in a segment with no positive row, however many false alarms it gains.
