@@ -1,6 +1,7 @@
 // What gate `damage` adds to the false alarms, and what it catches: `npm run simulate:damage [-- TRIALS]`.
 
-import { compare, type EvaluationOptions, formatCount, type Side, type TaskSide } from "@predgate/core";
+import { compare, type EvaluationOptions, formatCount, type Side, seededRandom, type TaskSide } from "@predgate/core";
+import { randomNormal } from "d3-random";
 import { simulate, type World } from "./gates/models.js";
 import { POPULATIONS } from "./gates/other-tasks.js";
 import { line, percent } from "./gates/table.js";
@@ -45,6 +46,22 @@ function addSlices(
 
 type Sides = [base: Side | TaskSide, head: Side | TaskSide];
 
+const CLICKS = { rows: 10_000, slices: 20, rules: { measures: { click: { better: "higher" } } } } as const;
+
+/** About 3% of the rows get a click. A score so low can never lose 0.05. */
+function drawClicks(trial: number, lost: number): Sides {
+  const normal = randomNormal.source(seededRandom(trial))();
+  const { rows: length, slices } = CLICKS;
+  const interests = Float64Array.from({ length }, () => normal());
+  const sides = [0, lost].map((lacks): TaskSide => {
+    const values = interests.map((interest, row) => +(interest + 0.5 * normal() > 2.1 + (row % slices ? 0 : lacks)));
+    const measures = { click: { type: "numbers", values } } as const;
+    return { predictions: { kind: "task", task: "measures", source: "simulated", length, cells: {}, measures } };
+  });
+  addSlices(sides, slices);
+  return sides as Sides;
+}
+
 /** How many trials end in each way. Under strict gates, half would fail before `damage` could, so noise is allowed for. */
 async function tally(draw: (trial: number) => Sides, options: EvaluationOptions) {
   const counts = { overall: 0, damage: 0, doubted: 0 };
@@ -82,6 +99,9 @@ for (const [each, rows, slices, runs = 1] of CASES) {
   const name = `${each.name}${slices > 0 ? `, ${slices} slices` : ""}${runs > 1 ? ", `noise: runs`" : ""}`;
   report(name, rows, equal, [worse.overall, worse.overall + worse.damage]);
 }
+const evenClicks = await tally((trial) => drawClicks(trial, 0), CLICKS.rules);
+const { overall, damage } = await tally((trial) => drawClicks(trial, DAMAGE), CLICKS.rules);
+report(`A click rate of 3%, ${CLICKS.slices} slices`, CLICKS.rows, evenClicks, [overall, overall + damage]);
 for (const { name, metric, sizes, options, draw } of POPULATIONS.filter(({ name, metric }) =>
   OTHERS.includes(`${name}: ${metric}`),
 )) {
