@@ -186,6 +186,19 @@ test.each([
   expect([result.verdict, hasTick(result)]).toEqual(["pass", keepsTick]);
 });
 
+test("a recommender that stops finding anything for one device loses the tick, under a better mean", async () => {
+  const result = await compareRows(
+    (id, isPr) => {
+      const [device, user] = [id % 3 ? "web" : "ios", Math.floor(id / 3)];
+      const isFound = isPr ? device === "web" && user % 10 < 3 : user % 6 === 0;
+      return { device, relevant: ["a"], retrieved: [isFound ? "a" : "b"] };
+    },
+    { task: "retrieval" },
+  );
+  const { conditions } = findingOf(result, "weak-segment").data;
+  expect([result.verdict, hasTick(result), conditions]).toMatchObject(["pass", false, [{ column: "device" }]]);
+});
+
 test.each(["macro", "weighted"])(
   "false entities of an unknown type cost the tick under a %s average",
   async (average) => {

@@ -97,7 +97,7 @@ function findSegments(compared: ComparedRows, features: Feature[], kinds: Losses
       if (!segment) break;
       const { cuts, confined } = segment;
       const members = cuts.reduce(selectRows, all);
-      if (!confined && !exceedsSeedEffect(losses, weights, members)) break;
+      if (!confined && !exceedsSeedEffect(compared, losses, members)) break;
       if (!groupsAgree(compared, losses, members, confined ? 0 : cuts.reduce((sum, { cost }) => sum + cost, 0))) {
         searched = leaveOut(searched, members, length);
         setAside++;

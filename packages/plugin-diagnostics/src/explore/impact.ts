@@ -54,10 +54,16 @@ function meanLoss({ base, head }: Losses, weights: Float64Array | null, rows: In
   return { title: "Mean error", better: "lower", base: sums.base / sums.weight, head: sums.head / sums.weight };
 }
 
-export function exceedsSeedEffect(losses: Losses, weights: Float64Array | null, members: Int32Array): boolean {
-  const loss = meanLoss(losses, weights, members);
+function losesShare({ better, base, head }: MetricValues): boolean {
+  return better === "higher" && base !== null && head !== null && base - head > SEED_EFFECT * Math.abs(base);
+}
+
+export function exceedsSeedEffect(compared: ComparedRows, losses: Losses, members: Int32Array): boolean {
+  const loss = meanLoss(losses, compared.weights, members);
   // A measure's loss may be its value with the sign changed, of which a share means nothing.
-  return loss.base! < 0 || measureDrop(loss) >= SEED_EFFECT;
+  if (loss.base! < 0 || measureDrop(loss) >= SEED_EFFECT) return true;
+  // Where most rows are missed anyway, as by a recommender, the loss has little room to grow, and the score tells.
+  return loss.base! > 0.5 && Object.values(compared.measure(members)).some(losesShare);
 }
 
 /** `null` for a segment that is not clearly worse, or whose metrics fell about as much as everywhere else. */
