@@ -15,7 +15,10 @@ export interface FileGlance {
   rows: Record<string, unknown>[];
   /** The first column with one of these names, in any case or punctuation, or else with a usual name of the role. */
   find(names: string[], role?: "label" | "prediction" | "id"): string | undefined;
-  /** That column's cells in `rows`. A list or mapping that a CSV holds as text is parsed. */
+  /**
+   * That column's cells in `rows`, or those of the column that `label-column` or `prediction-column` names for the role.
+   * A list or mapping that a CSV holds as text is parsed.
+   */
   cells(names: string[], role?: "label" | "prediction" | "id"): unknown[];
   /** Up to 200,000 rows, or else the objects at a dotted path of a JSON document, such as COCO's `annotations`. */
   readRows(records?: string): Promise<Record<string, unknown>[]>;

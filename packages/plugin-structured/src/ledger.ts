@@ -7,7 +7,7 @@ import { type Judge, labelOf, type Verdict } from "./outcomes.js";
 export const SUMS = ["exact", "invalid", "items", "named"];
 
 /** One kind of fault in one class. `parts` are the wrong arguments, or the tool that was called instead. */
-export interface Fault {
+interface Fault {
   label: string;
   kind: string;
   parts: string[];

@@ -35,10 +35,17 @@ async function readStart(file: Opened): Promise<Pick<FileGlance, "opening" | "li
   return { opening, lines: isCut || lines.at(-1) === "" ? lines.slice(0, -1) : lines, entries: null };
 }
 
+/** The settings that say where a file's rows and columns are. */
+interface Places {
+  records?: string;
+  "label-column"?: string;
+  "prediction-column"?: string;
+}
+
 /** A file that is no table may still be a task's own layout. If it is neither, reading it later says why. */
-export async function glanceAt(file: { path: string; name: string }, ownRecords?: string): Promise<FileGlance> {
+export async function glanceAt(file: { path: string; name: string }, places: Places = {}): Promise<FileGlance> {
   const peek = async (limit: number) =>
-    (await peekRows(file, { records: ownRecords, limit, roleOf: roleFinder({}) }).catch(ignoreBadInput)) ?? {
+    (await peekRows(file, { records: places.records, limit, roleOf: roleFinder({}) }).catch(ignoreBadInput)) ?? {
       columns: [],
       rows: [],
     };
@@ -54,7 +61,8 @@ export async function glanceAt(file: { path: string; name: string }, ownRecords?
     rows,
     find,
     cells(names, role) {
-      const column = find(names, role);
+      const named = role === "label" || role === "prediction" ? places[`${role}-column`] : undefined;
+      const column = find(named === undefined ? names : [named, ...names], role);
       return column === undefined ? [] : rows.map((row) => parseIfWritten(row[column]));
     },
     async readRows(records) {

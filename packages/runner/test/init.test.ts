@@ -42,6 +42,19 @@ test.each([
   ["retrieval", { "run.txt": "q1 Q0 d1 1 2.5 mine\nq1 Q0 d2 2 1.5 mine\n", "qrels.txt": "q1 0 d2 1\n" }],
   ["retrieval", { "run.json": '{"q1": {"d1": 0.5}}', "qrels.json": '{"q1": {"d1": 1}}' }],
   ["retrieval", { "p.jsonl": lines([{ id: 1, relevant: ["a"], retrieved: ["b", "a"] }]) }],
+  ["retrieval", { "p.jsonl": lines([{ id: 1, relevant_ids: ["a"], retrieved_ids: ["b", "a"] }]) }],
+  ["retrieval", { "p.jsonl": lines([{ user_id: 1, ground_truth: [7], recommendations: [3, 7] }]) }],
+  ["multilabel", { "p.jsonl": lines([{ label: ["a", "b"], prediction: ["a"], retrieved_docs: ["d1"] }]) }],
+  ...[
+    ["spans", ["B-PER", "O"], ["O", "O"]],
+    ["multilabel", ["a", "b"], ["a"]],
+    ["fields", { total: 3, town: "Lyon" }, { total: 4 }],
+    ["tool-calls", [{ name: "ping", arguments: { tries: 1 } }], []],
+  ].map(([task, wanted, mine]) => [
+    task,
+    { "p.jsonl": lines([{ id: 1, wanted, mine }]) },
+    { "label-column": "wanted", "prediction-column": "mine" },
+  ]),
   ["answers", { "p.jsonl": lines([{ id: 1, answers: ["Paris"], prediction: "paris" }]) }],
   ["answers", { "p.csv": "expected,output\nin Paris,Paris\nin Rome,Milan\n" }],
   [

@@ -17,14 +17,16 @@ export interface Draft extends Recognition {
   choices?: Choice[];
 }
 
+const forTruth = (settings: Settings): Settings => ({ "label-column": settings["label-column"] });
+
 export async function glanceAtFiles(file: string, settings: Settings, workspace: Workspace): Promise<Glance> {
-  const open = async (name: string, records?: string) =>
-    glanceAt({ path: await locate(workspace, name), name }, records);
+  const open = async (name: string, places?: Settings) =>
+    glanceAt({ path: await locate(workspace, name), name }, places);
   const folder = posix.dirname(file);
   const names = await readdir(await locate(workspace, folder)).catch(() => []);
   return {
-    predictions: await open(file, settings.records),
-    truth: settings.truth === undefined ? undefined : await open(settings.truth),
+    predictions: await open(file, settings),
+    truth: settings.truth === undefined ? undefined : await open(settings.truth, forTruth(settings)),
     settings,
     open: (name) => open(name),
     beside: names.map((name) => posix.join(folder, name)).filter((path) => path !== file),
@@ -67,8 +69,8 @@ export async function suggestTask(
   const open = (name: string) =>
     glanceAt({ path: join(predictions.path, posix.relative(predictions.name, name)), name });
   const glance = {
-    predictions: await glanceAt(predictions, settings.records),
-    truth: truth && (await glanceAt(truth)),
+    predictions: await glanceAt(predictions, settings),
+    truth: truth && (await glanceAt(truth, forTruth(settings))),
     settings: { ...settings, task: undefined },
     open,
     beside: [],
