@@ -168,6 +168,12 @@ test("a PR that loses the base's ids fails, and one that gains ids passes", asyn
   expect(statuses(await run(anonymous(base), base))["test-set"]).toBe("pass");
 });
 
+test("where a certain id is new on each run, the failure says how to name another", async () => {
+  const withIds = async (ids) => gateOf(await run(base, { ...base, ids }), "test-set");
+  expect(await withIds(range(200))).toMatchObject({ status: "fail", reason: expect.stringContaining("`id-column`") });
+  expect((await withIds([...base.ids.slice(0, 100), ...range(100)])).reason).not.toContain("`id-column`");
+});
+
 test("guessed ids pair rows, stay out of the digest, and are set aside when the sides share none", async () => {
   const guessed = (columns, guessedIds = columns.ids) => ({ ...anonymous(columns), guessedIds });
   const shuffled = await run(guessed(base), guessed(pick(head, range(200).reverse())));

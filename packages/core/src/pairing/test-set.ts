@@ -97,6 +97,8 @@ function judgeChanged(base: Rows, { changed }: Differences, rules: TestSetRules)
     : overall;
 }
 
+const NEW_IDS = "If the ids are new on each run, name a lasting column in `id-column`, or set that to `false`.";
+
 /** Which rows the table rests on. */
 function describeBasis(saved: Pairing, { compared, differences }: Pairing = saved): string {
   if (!compared.paired) return "No row is unchanged, so each side is measured whole.";
@@ -126,6 +128,7 @@ function judgeDifferences(pairing: Pairing, rules: TestSetRules): Outcome {
   const sentences = [
     ...changes.flatMap(({ deed, reason }) => [`The PR ${deed}.`, reason]),
     describeBasis(pairing, rules.scored),
+    differences.added.length === head.length && NEW_IDS,
   ];
   const reason = sentences.filter(Boolean).join(" ");
   const holds = kept.length > 0 && changes.every((change) => change.holds);
