@@ -90,6 +90,21 @@ test("the classes of a binary task are no parts", async () => {
   ).toBeUndefined();
 });
 
+test.each([
+  ["outliers that are no longer found", 60, 30, ["recall[class=-1]"]],
+  ["a few of them", 60, 3, undefined],
+  ["a fair trade between two common classes", 1500, 100, undefined],
+])("where the rows that are not positive get worse under a better F1: %s", async (_, negatives, missed, warned) => {
+  const evaluation = await run([
+    [-1, -1, 1, missed],
+    [-1, -1, -1, negatives - missed],
+    [1, -1, 1, missed + 2],
+    [1, 1, 1, 2000],
+  ]);
+  const drops = findingOf(evaluation, "ungated-drop")?.data.drops.map(({ name }) => name);
+  expect([hasFailed(evaluation), hasDoubt(evaluation), drops]).toEqual([false, warned !== undefined, warned]);
+});
+
 test("a regression's slice, and each measure's", async () => {
   const random = seededRandom(1);
   const slices = { zone: range(600).map((row) => (row < 30 ? "north" : `zone ${row % 3}`)) };

@@ -282,3 +282,12 @@ test("a third party's plugin recognises its own files, and a slip in it is an er
   await expect(run('({ kind: "ours", settings: { threshold: "high" } })')).rejects.toThrow(/`mine`.*threshold/);
   await expect(run("({ settings: {} })")).rejects.toThrow(/`mine`.*kind/);
 });
+
+test.each([
+  [3, true],
+  [40, false],
+])("with %d outliers in 100 rows, `init` asks whether they are the positive class: %s", async (outliers, asks) => {
+  const rows = Array.from({ length: 100 }, (_, row) => (row < outliers ? "-1,-1" : "1,1"));
+  const { said } = await start({ "p.csv": `label,prediction\n${rows.join("\n")}\n` });
+  expect(said.includes("the rarer `-1`")).toBe(asks);
+});

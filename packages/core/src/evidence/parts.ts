@@ -1,4 +1,5 @@
 // The parts of a test set: its classes, its declared slices, the splits that are not gated, and a task's own.
+import { countRows } from "../gates/decide.js";
 import { expandRule, type Spot } from "../gates/expand.js";
 import type { Gauge } from "../measure/gauge.js";
 import type { Scope } from "../measure/scope.js";
@@ -18,11 +19,23 @@ export const isInTables = ({ isSplit, target }: Part): boolean => !isSplit && !t
 
 const familyOf = (spots: Spot[]): Part["family"] => ({ spots, memo: new Map() });
 
+/** A class with under this share of the rows can collapse while the other's F1 and recall rise. */
+const RARE_SHARE = 0.25;
+
+/** With a positive class, the metrics on all rows say what those of each class would, unless the other is rare. */
+function addsNothing(spot: Spot): boolean {
+  const { scope, target } = spot;
+  const positive = scope.task.classes?.positive ?? null;
+  if (positive === null || target.label === undefined) return false;
+  if (!target.gauge.gated || target.label === positive) return true;
+  return countRows(spot) >= RARE_SHARE * countRows({ scope, target: { gauge: target.gauge } });
+}
+
 /** One metric in each part. `heldOut` holds the splits that are not gated, by name. */
 export function listParts(gauge: Gauge, gated: Scope, heldOut: Map<string, Scope>): Part[] {
   const { task, head } = gated;
   const families = [
-    gauge.perClass && !task.classes?.onePositive ? expandRule({ gauge, class: "*" }, gated, gated) : [],
+    gauge.perClass ? expandRule({ gauge, class: "*" }, gated, gated) : [],
     ...Object.keys(head[0]!.slices()).map((slice) => expandRule({ gauge, slice }, gated, gated)),
     task.gauges.filter(({ partOf }) => partOf === gauge.id).map((own) => ({ scope: gated, target: { gauge: own } })),
   ];
@@ -30,10 +43,8 @@ export function listParts(gauge: Gauge, gated: Scope, heldOut: Map<string, Scope
     const spot = { scope, target: { gauge }, slice: `split=${name}` };
     return { ...spot, family: familyOf([spot, { scope: gated, target: { gauge } }]), gated, isSplit: true };
   });
-  return [
-    ...families.map(familyOf).flatMap((family) => family.spots.map((spot) => ({ ...spot, family, gated }))),
-    ...splits,
-  ];
+  const parts = families.map(familyOf).flatMap((family) => family.spots.map((spot) => ({ ...spot, family, gated })));
+  return [...parts.filter((part) => !addsNothing(part)), ...splits];
 }
 
 /** What broke and was fixed in a part, and in the rest of its family. `null` where its rows are not known. */

@@ -27,6 +27,11 @@ function isTradedForF1({ scope, target }: Spot): boolean {
   );
 }
 
+/** The gates speak for the positive class, and some false alarms are its price. Only a collapse of the other counts. */
+function isPriceOfPositive({ spot, size }: Drop): boolean {
+  return spot.class !== undefined && typeof spot.scope.task.classes?.positive === "number" && size < COLLAPSE;
+}
+
 /**
  * Whether another run alone could raise a loss that nobody gates by this much. That moves all rows at once, so their
  * interval cannot show it. A busy machine slows every answer, and a new seed can raise a part's log loss by a fifth.
@@ -154,6 +159,7 @@ export function findUngatedDrops(
   const others = [...drops.filter(({ spot }) => !("family" in spot)), ...inParts].filter(
     (drop) =>
       !isTradedForF1(drop.spot) &&
+      !isPriceOfPositive(drop) &&
       !isRunEffect(drop, judged) &&
       !repeatsGate(drop, overall) &&
       !damaged.some((each) => isSamePart(each, drop)),

@@ -17,8 +17,8 @@ export interface Measurable {
 interface TaskClasses {
   labels: string[];
   ledger: Ledger;
-  /** Whether the metrics are those of one positive class, so that the other class only mirrors them. */
-  onePositive?: boolean;
+  /** The one class whose metrics are the task's, so that the other class mostly mirrors them. */
+  positive?: number | null;
   /** Whether there are two classes, so that what one loses is a mistake in the other. */
   isPair?: boolean;
   /** The metric whose default gate also covers each class. */

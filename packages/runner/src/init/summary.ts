@@ -1,4 +1,4 @@
-import { formatNumber, plural, quote, quoteList } from "@predgate/core";
+import { type Evaluation, formatNumber, plural, quote, quoteList } from "@predgate/core";
 import type { Trial } from "./trial.js";
 
 const MOST_NAMES = 200;
@@ -12,12 +12,21 @@ async function listUnread({ side: { more } }: Trial): Promise<string[]> {
   return names.filter((name) => name !== "" && !holders.has(name));
 }
 
+/** An outlier detector writes −1 for what it looks for, and some data sets have 1 for the healthy. */
+function describePositive(positive: string, classes: Evaluation["classes"]): string {
+  const said = `The positive class is ${quote(positive)}.`;
+  const own = classes.find(({ label }) => label === positive);
+  const other = classes.find(({ label }) => label !== positive);
+  if (!own || !other || classes.length > 2 || other.support >= own.support / 2) return said;
+  return `${said} If the model looks for the rarer ${quote(other.label)}, set \`positive\` to that in \`predgate.yml\`.`;
+}
+
 /** What the file was taken for, what is measured, and what is not. */
 export async function summarise(trial: Trial, file: string): Promise<string[]> {
   const { draft, side, evaluation } = trial;
   const { task, rows, assumed, classes, metrics } = evaluation;
   const said = draft ? [`${quote(file)} looks like ${draft.kind}.`, ...(draft.notes ?? [])] : [];
-  if (assumed.positive) said.push(`The positive class is ${quote(assumed.positive)}.`);
+  if (assumed.positive) said.push(describePositive(assumed.positive, classes));
   else if (task === "binary") {
     const labels = quoteList(classes.map(({ label }) => label));
     said.push(`If one of ${labels} matters more, set \`positive\` to it in \`predgate.yml\`.`);

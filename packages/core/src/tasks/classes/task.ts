@@ -77,7 +77,7 @@ export function bindClasses(sides: Side[], settings: ClassSettings, metrics: Own
       ledger,
       gatedInEach,
       isPair: task === "binary",
-      onePositive: task === "binary" && average === "binary",
+      positive: task === "binary" && average === "binary" ? positive : null,
     },
     countsFlips: true,
     hasSingleLabels: true,
