@@ -3,8 +3,11 @@ import { sortLabels, type Tally, type TaskRows } from "@predgate/core";
 import { checkLimit } from "./limits.js";
 import { type Judge, labelOf, type Verdict } from "./outcomes.js";
 
-/** `items` counts the true and the predicted items, and `named` those that are paired with one of their class. */
-export const SUMS = ["exact", "invalid", "items", "named"];
+/**
+ * `items` counts the true and the predicted items, and `named` those that are paired with one of their class. `empty`
+ * counts the rows that expect nothing, and `left_empty` those of them that are right.
+ */
+export const SUMS = ["exact", "invalid", "items", "named", "empty", "left_empty"];
 
 /** One kind of fault in one class. `parts` are the wrong arguments, or the tool that was called instead. */
 interface Fault {
@@ -15,6 +18,7 @@ interface Fault {
 
 export interface Ledger {
   classes: string[];
+  hasEmptyRows: boolean;
   /** Tallies a row, and gives its loss: 1 less the mean of its F1 and its exact match. */
   score(rows: TaskRows, row: number, tally: Tally): number;
   faults(rows: TaskRows, row: number): Fault[];
@@ -80,6 +84,7 @@ export function judgeRows(sides: TaskRows[], judge: Judge): Ledger {
   for (const [index, label] of classes.entries()) sorted[codes.get(label)!] = index;
   return {
     classes,
+    hasEmptyRows: [...entries.values()].some((own) => own.some((entry) => entry[TRUE] === 0)),
     faults: (rows, row) => faults.get(rows)![row]!,
     isInvalid: (rows, row) => entries.get(rows)![row]![INVALID] === 1,
     predictsAny: (rows, row) => entries.get(rows)![row]![PREDICTED]! > 0,
@@ -94,6 +99,10 @@ export function judgeRows(sides: TaskRows[], judge: Judge): Ledger {
       tally.add("invalid", entry[INVALID]!);
       tally.add("items", items);
       tally.add("named", entry[NAMED]!);
+      if (entry[TRUE] === 0) {
+        tally.add("empty", 1);
+        tally.add("left_empty", Number(isExact));
+      }
       return isExact ? 0 : 1 - entry[RIGHT]! / Math.max(1, items);
     },
   };

@@ -22,13 +22,22 @@ const ROW_METRICS: TaskMetric[] = [
   },
 ];
 
+/** The rows that expect nothing hold no class, so a model that always answers could gain on all other metrics. */
+const EMPTY_ACCURACY: TaskMetric = {
+  id: "empty_accuracy",
+  title: "Accuracy where nothing is expected",
+  better: "higher",
+  shown: true,
+  fromTotals: ({ sums }) => (sums.empty! > 0 ? sums.left_empty! / sums.empty! : { undefined: "there is no such row" }),
+};
+
 /** The metrics, scorer and findings of a task whose rows `judge` turns into outcomes. */
 export function setUpTask(sides: TaskRows[], settings: TaskSettings, judge: Judge, wording: Wording): TaskSetup {
   const ledger = judgeRows(sides, judge);
   return {
     classes: ledger.classes,
     sums: SUMS,
-    metrics: [...classMetrics(settings), ...ROW_METRICS],
+    metrics: [...classMetrics(settings), ...ROW_METRICS, ...(ledger.hasEmptyRows ? [EMPTY_ACCURACY] : [])],
     scorer: (rows) => ({
       score: (row, tally) => ledger.score(rows, row, tally),
       found: (row) => nameRightItems(judge(rows, row)),

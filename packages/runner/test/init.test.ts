@@ -291,3 +291,8 @@ test.each([
   const { said } = await start({ "p.csv": `label,prediction\n${rows.join("\n")}\n` });
   expect(said.includes("the rarer `-1`")).toBe(asks);
 });
+
+test("`init` says so when no score reaches the threshold, since the default gates then cannot fail", async () => {
+  expect((await start({ "p.csv": "label,score\n1,0.2\n0,0.1\n" })).said).toContain("Set a `threshold`");
+  expect((await start({ "p.csv": "label,score\n1,0.8\n0,0.1\n" })).said).not.toContain("Set a `threshold`");
+});

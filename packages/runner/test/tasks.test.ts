@@ -199,6 +199,22 @@ test("a recommender that stops finding anything for one device loses the tick, u
   expect([result.verdict, hasTick(result), conditions]).toMatchObject(["pass", false, [{ column: "device" }]]);
 });
 
+test.each([
+  ["tool-calls", [{ name: "ping", arguments: {} }], []],
+  ["fields", { town: "Lyon" }, {}],
+])("a model for %s that now answers where nothing is expected loses the tick", async (task, some, none) => {
+  const result = await compareRows(
+    (id, isPr) => ({ expected: id % 20 ? some : none, output: isPr || id % 4 ? some : none }),
+    { task },
+  );
+  const { drops } = findingOf(result, "ungated-drop").data;
+  expect([result.verdict, hasTick(result), drops]).toEqual([
+    "pass",
+    false,
+    [{ name: "empty_accuracy", base: 1, head: 0 }],
+  ]);
+});
+
 test.each(["macro", "weighted"])(
   "false entities of an unknown type cost the tick under a %s average",
   async (average) => {

@@ -21,7 +21,7 @@ function describePositive(positive: string, classes: Evaluation["classes"]): str
   return `${said} If the model looks for the rarer ${quote(other.label)}, set \`positive\` to that in \`predgate.yml\`.`;
 }
 
-/** What the file was taken for, what is measured, and what is not. */
+/** What the file was taken for, what is measured, what is not, and what would keep the gate from working. */
 export async function summarise(trial: Trial, file: string): Promise<string[]> {
   const { draft, side, evaluation } = trial;
   const { task, rows, assumed, classes, metrics } = evaluation;
@@ -42,6 +42,8 @@ export async function summarise(trial: Trial, file: string): Promise<string[]> {
     shown && head !== null ? `${title} ${formatNumber(head)}` : [],
   );
   if (values.length > 0) said.push(`Measured: ${values.join(", ")}.`);
+  for (const { doubt, message, remedies = [] } of evaluation.findings)
+    if (doubt) said.push([message, ...remedies.map((remedy) => `${remedy}.`)].join(" "));
   const unread = (await listUnread(trial)).filter((name) => !Object.values(assumed.columns ?? {}).includes(name));
   if (unread.length > 0) {
     const advice =

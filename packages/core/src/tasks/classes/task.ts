@@ -9,6 +9,7 @@ import type { Side } from "../../rows/side.js";
 import { quote } from "../../wording.js";
 import { fingerprintSample } from "../samples/fingerprint.js";
 import { type OwnedMetric, truncationFindings } from "../samples/gauges.js";
+import { blindGateFindings } from "./blind-gates.js";
 import { compareConfusion } from "./confusion.js";
 import { traceCurves } from "./curves.js";
 import { classGauges } from "./gauges.js";
@@ -108,6 +109,7 @@ export function bindClasses(sides: Side[], settings: ClassSettings, metrics: Own
     findings: (_, whole, measured) => [
       ...settingFindings(predictions.at(-1)!, vocabulary),
       ...unknownLabelFindings(whole.head.map(sample), pair, measured.gates),
+      ...blindGateFindings(measured, Object.keys(whole.head[0]!.measures)),
       ...truncationFindings(truncating),
       ...powerFindings(measured),
     ],
