@@ -1,6 +1,5 @@
 // The findings that withhold the tick, though no gate fails.
 import { compare } from "@predgate/core";
-import loss from "@predgate/plugin-loss";
 import { expect, test } from "vitest";
 import { columnsOf, findingOf, flipping, range, side, sidesOf, squaredError, statuses } from "./sides.js";
 
@@ -139,21 +138,4 @@ test("a warning that the base has too is marked, unless the PR spreads it", asyn
   const inherited = async (before, after) =>
     findingOf(await compare(unsure(before), unsure(after), { average: "macro" }), "unknown-label").inherited;
   expect([await inherited(3, 4), await inherited(0, 1), await inherited(3, 30)]).toEqual([true, undefined, undefined]);
-});
-
-test.each([
-  ["worse scores", 0.9, {}, ["Log loss went from 0.310 to 0.320, and no gate can fail"]],
-  ["the same, beside a gated latency", 0.9, { measures: { ms: { better: "lower" } } }, [expect.any(String)]],
-  ["better scores", 1.1, {}, []],
-  ["worse scores within a gate's tolerance", 0.9, { gates: [{ metric: "log_loss", tolerance: "5%" }] }, []],
-])("where no score reaches the threshold: %s", async (_, factor, options, expected) => {
-  const clicks = (lift) =>
-    side({
-      ids: range(200),
-      truth: range(200).map((row) => +(row < 20)),
-      scores: range(200).map((row) => (row < 20 ? 0.12 * lift : 0.103)),
-      measures: options.measures && { ms: range(200) },
-    });
-  const evaluation = await compare(clicks(1), clicks(factor), { plugins: [loss({})], ...options });
-  expect([hasFailed(evaluation), doubts(evaluation)]).toEqual([false, expected]);
 });

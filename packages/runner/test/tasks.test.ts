@@ -142,10 +142,14 @@ test.each([
 });
 
 /** Compares two files of 600 rows in JSON Lines. `makeRow` is told whether it is for the PR. */
-function compareRows(makeRow, overrides) {
+function compareRows(makeRow, overrides, config) {
   const rows = (isPr) => Array.from({ length: 600 }, (_, id) => JSON.stringify({ id, ...makeRow(id, isPr) }));
-  const directory = folderWith({ "base.jsonl": rows(false).join("\n"), "pr.jsonl": rows(true).join("\n") });
-  return compareFiles("base.jsonl", "pr.jsonl", { directory, overrides });
+  const directory = folderWith({
+    "base.jsonl": rows(false).join("\n"),
+    "pr.jsonl": rows(true).join("\n"),
+    ...(config && { "predgate.yml": config }),
+  });
+  return compareFiles("base.jsonl", "pr.jsonl", { directory, overrides, config: config && "predgate.yml" });
 }
 
 test.each([[[]], [["country"]], [["country", "device"]]])(
@@ -213,6 +217,20 @@ test.each([
     false,
     [{ name: "empty_accuracy", base: 1, head: 0 }],
   ]);
+});
+
+test.each([
+  ["worse scores", 0.9, {}, "Log loss went from 0.310 to 0.320, and no gate can fail"],
+  ["the same, beside a gated latency", 0.9, { measures: ["ms:lower"] }, expect.any(String)],
+  ["better scores", 1.1, {}, undefined],
+  ["worse scores within a gate's tolerance", 0.9, {}, undefined, "[{ metric: log_loss, tolerance: 5% }]"],
+])("where no score reaches the threshold: %s", async (_, lift, overrides, doubt, gates = "[]") => {
+  const result = await compareRows(
+    (id, isPr) => ({ label: +(id < 60), score: id < 60 ? 0.12 * (isPr ? lift : 1) : 0.103, ms: id }),
+    overrides,
+    `gates: ${gates}`,
+  );
+  expect([result.verdict, hasTick(result), findingOf(result, "nothing-right")?.doubt]).toEqual(["pass", !doubt, doubt]);
 });
 
 test.each(["macro", "weighted"])(
