@@ -296,3 +296,9 @@ test("`init` says so when no score reaches the threshold, since the default gate
   expect((await start({ "p.csv": "label,score\n1,0.2\n0,0.1\n" })).said).toContain("Set a `threshold`");
   expect((await start({ "p.csv": "label,score\n1,0.8\n0,0.1\n" })).said).not.toContain("Set a `threshold`");
 });
+
+test("`init` asks only once whether the labels are quantities", async () => {
+  const rows = Array.from({ length: 600 }, (_, row) => `${row % 12},${(row % 12) + Number(row % 5 < 2)}`);
+  const { said } = await start({ "p.csv": `actual,predicted\n${rows.join("\n")}\n` });
+  expect(said.match(/quantities/g)).toHaveLength(1);
+});

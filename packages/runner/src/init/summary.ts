@@ -21,6 +21,18 @@ function describePositive(positive: string, classes: Evaluation["classes"]): str
   return `${said} If the model looks for the rarer ${quote(other.label)}, set \`positive\` to that in \`predgate.yml\`.`;
 }
 
+/** `init` asks about these findings in words of its own. */
+const ASKED = ["possible-regression", "possible-spans", "possible-multilabel"];
+
+function listDoubts({ findings }: Evaluation): string[] {
+  return findings
+    .filter(({ code, doubt }) => doubt && !ASKED.includes(code))
+    .map(({ title, message, remedies = [] }) => {
+      const sentences = [title ? `${title}. ${message}` : message, ...remedies.map((remedy) => `${remedy}.`)];
+      return sentences.join(" ");
+    });
+}
+
 /** What the file was taken for, what is measured, what is not, and what would keep the gate from working. */
 export async function summarise(trial: Trial, file: string): Promise<string[]> {
   const { draft, side, evaluation } = trial;
@@ -42,8 +54,7 @@ export async function summarise(trial: Trial, file: string): Promise<string[]> {
     shown && head !== null ? `${title} ${formatNumber(head)}` : [],
   );
   if (values.length > 0) said.push(`Measured: ${values.join(", ")}.`);
-  for (const { doubt, message, remedies = [] } of evaluation.findings)
-    if (doubt) said.push([message, ...remedies.map((remedy) => `${remedy}.`)].join(" "));
+  said.push(...listDoubts(evaluation));
   const unread = (await listUnread(trial)).filter((name) => !Object.values(assumed.columns ?? {}).includes(name));
   if (unread.length > 0) {
     const advice =
