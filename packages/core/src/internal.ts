@@ -8,6 +8,7 @@ export { cellHider, withholdError } from "./evidence/withhold.js";
 export { type Judgement, type Pin, settle } from "./gates/accept.js";
 export { appliesToEither } from "./gates/resolve.js";
 export { isWorse, parseSlice } from "./gates/rules.js";
+export { mapValues } from "./map-values.js";
 export type { BoundTask } from "./measure/bound-task.js";
 export type { Gauge } from "./measure/gauge.js";
 export { measureChange, type Scope, trueClasses } from "./measure/scope.js";

@@ -5,8 +5,8 @@ const RECOMMENDED_NAMES = ["recommended", "recommendations", "recommended_items"
 
 /** Whether such a column holds the model's output. Beside a prediction, it may be only the context of an answer. */
 function isRanked(file: FileGlance, names: string[]): boolean {
-  const isJudged = file.find(RELEVANT_NAMES) !== undefined || file.cells([], "label").some(Array.isArray);
-  return isJudged && !file.find([], "prediction") && file.cells(names).some(Array.isArray);
+  if (file.find([], "prediction") || !file.cells(names).some(Array.isArray)) return false;
+  return file.find(RELEVANT_NAMES) !== undefined || file.cells([], "label").some(Array.isArray);
 }
 
 function isRunLine(line: string): boolean {

@@ -73,7 +73,8 @@ export function judgeRows(sides: TaskRows[], judge: Judge): Ledger {
   const longest = Math.max(...sides.map(({ length }) => length));
   // The sides take turns, so that a judge can use one row's truth for both.
   for (let row = 0; row < longest; row++) {
-    for (const rows of sides.filter(({ length }) => row < length)) {
+    for (const rows of sides) {
+      if (row >= rows.length) continue;
       const verdict = judge(rows, row);
       entries.get(rows)![row] = enter(verdict, codes);
       faults.get(rows)![row] = listFaults(verdict, known);

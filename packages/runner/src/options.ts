@@ -1,5 +1,6 @@
 // From the settings to the options of core and of the readers.
 import type { Rules, Task, TaskSettings } from "@predgate/core";
+import { mapValues } from "@predgate/core/internal";
 import type { ReadOptions } from "@predgate/readers";
 import { asList } from "./settings/roles.js";
 import type { Settings } from "./settings/schema.js";
@@ -7,10 +8,6 @@ import { categoryColumns, cutColumns, planSlices } from "./slices/plan.js";
 
 function asShare(share: number | string | undefined): number | undefined {
   return typeof share === "string" ? Number.parseFloat(share) / 100 : share;
-}
-
-function mapValues<From, To>(record: Record<string, From>, make: (value: From, key: string) => To): Record<string, To> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, make(value, key)]));
 }
 
 export function coreRules(settings: Settings): Rules {

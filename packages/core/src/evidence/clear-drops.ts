@@ -78,8 +78,8 @@ const showsInRows = ({ spot, change }: Drop): boolean => !isWithinNoise(spot, ch
 export function weighSpot(spot: Spot, tests: number): Allowance {
   const noise = allowForNoise(spot.scope, spot.target, tests);
   // From a loss of 0 every error is an outlier, and yet one or two are no clear drop.
-  const isFromZero = measureChange(spot.scope, spot.target).base === 0;
-  if (isFromZero && noise.method === "exact" && !noise.proved) return { ...noise, margin: Infinity };
+  const isUnproved = noise.method === "exact" && !noise.proved;
+  if (isUnproved && measureChange(spot.scope, spot.target).base === 0) return { ...noise, margin: Infinity };
   if (noise.method !== "runs") return noise;
   // A few runs can agree on a small slice by luck.
   if (spot.scope.share < 1 && !measureInRows(spot).some(showsInRows)) return { ...noise, margin: Infinity };

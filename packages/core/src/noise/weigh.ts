@@ -62,6 +62,13 @@ function outlierSize(scope: Scope, target: Target, { amounts, counts }: Amounts)
   return isOwn ? own : Math.max(own, absurdInSlice(scope, target));
 }
 
+/** One timeout can be all of a slice's percentile, so there only the harm that nearly every resample shows is certain. */
+function uncertainHarm(scope: Scope, target: Target, delta: number, tail: number): number {
+  const slack = resampledChanges(scope, target).map((change) => dropSign(target) * (delta - change));
+  const sorted = slack.filter(Number.isFinite).sort();
+  return sorted.at(-1 - Math.floor(tail * slack.length))!;
+}
+
 /** The margin of a resampled interval, widened as a normal one would be. */
 function marginOfInterval(scope: Scope, target: Target, tail: number): Allowance {
   const pooled = poolRows(scope, target);
@@ -71,17 +78,10 @@ function marginOfInterval(scope: Scope, target: Target, tail: number): Allowance
   const near = target.gauge.better === "higher" ? interval[1] - delta! : delta! - interval[0];
   const margin = (near * studentQuantile(tail, Infinity)) / studentQuantile(TAIL, Infinity);
   if (!target.gauge.largestEffect) return { method: "rows", margin };
-  // An outlier widens this interval, so it excuses at most twice the base's own value. But one timeout can be all of a
-  // slice's percentile, so there only the harm that nearly every resample shows is certain.
-  const slack = resampledChanges(pooled, target).map((change) => dropSign(target) * (delta! - change));
-  const ofSlice =
-    scope.share < 1
-      ? slack
-          .filter(Number.isFinite)
-          .sort()
-          .at(-1 - Math.floor(tail * slack.length))!
-      : 0;
-  const most = Math.max(2 * Math.abs(base!), Math.min(ofSlice, absurdInSlice(scope, target)));
+  // An outlier widens this interval, so it excuses at most twice the base's own value, or more in a slice.
+  const inSlice =
+    scope.share < 1 ? Math.min(uncertainHarm(pooled, target, delta!, tail), absurdInSlice(scope, target)) : 0;
+  const most = Math.max(2 * Math.abs(base!), inSlice);
   return { method: "rows", margin: Math.min(margin, most) };
 }
 

@@ -42,7 +42,8 @@ export function sameId(a: Ids, rowA: number, b: Ids, rowB: number): boolean {
 
 /** Whether both hold the same ids in the same order. */
 export function idsLineUp(a: Ids, b: Ids): boolean {
-  if (a === b || a.offsets.length !== b.offsets.length) return a === b;
+  if (a === b) return true;
+  if (a.offsets.length !== b.offsets.length) return false;
   for (let row = 0; row < a.offsets.length - 1; row++) if (!sameId(a, row, b, row)) return false;
   return true;
 }

@@ -1,5 +1,6 @@
 // One evaluation's history from saved results. Each result holds the paired change from its own base.
 import { type Change, quote } from "@predgate/core";
+import { mapValues } from "@predgate/core/internal";
 import {
   chainLinks,
   chooseClassMetric,
@@ -14,9 +15,6 @@ import type { Accepted, EvaluationHistory, LeftOut, UnstableRow } from "../types
 import type { SavedEvaluation, SavedResult } from "./folder.js";
 
 const MOST_ROWS = 1000;
-
-const mapValues = <From, To>(record: Record<string, From>, make: (value: From, key: string) => To) =>
-  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, make(value, key)]));
 
 function findFirstGated({ gates, metrics }: SavedEvaluation): string {
   const overall = gates.filter((gate) => gate.kind === "regression" && gate.class === undefined && !gate.slice);
@@ -126,26 +124,28 @@ export function traceSaved(
   const links: Link[] = [];
   const acceptances: Accepted[] = [];
   const used: SavedEvaluation[] = [];
+  const savedCommits = new Set(results.map(({ commit }) => commit.id));
   const measuredIn = ({ evaluations }: SavedResult) =>
     evaluations.find((each) => each.name === name && Object.keys(each.metrics).length > 0);
 
   // A commit that was run again has several results. One that measured the evaluation outranks an error.
-  for (const id of new Set(results.map(({ commit }) => commit.id))) {
+  for (const id of savedCommits) {
     const ofCommit = results.filter(({ commit }) => commit.id === id);
     const commit = describeCommit(id, ofCommit[0]!.commit.date, ofCommit[0]!.commit.subject);
     const saved = ofCommit.map(measuredIn).findLast(Boolean);
     const error = ofCommit.flatMap(({ errors }) => errors).find(({ evaluation }) => evaluation === name)?.message;
-    const measured = saved && measureSaved(saved, used.at(-1));
+    const last = used.at(-1);
+    const measured = saved && measureSaved(saved, last);
     if (measured) {
       links.push({ commit, tags: [], measured });
-      const last = used.at(-1);
+      const hasSameBase = last !== undefined && sharesBase(saved, last);
       const { baseCommit } = saved.assumed;
-      const isUnsaved = baseCommit !== undefined && !results.some((result) => result.commit.id === baseCommit);
-      if (last && isUnsaved && skips(saved, last) && !sharesBase(saved, last)) {
+      const isUnsaved = baseCommit !== undefined && !savedCommits.has(baseCommit);
+      if (last && isUnsaved && !hasSameBase && skips(saved, last)) {
         const reason = `Its version of ${quote(name)} has no result, so the chained change lacks that step.`;
         leftOut.push({ name: baseCommit.slice(0, 7), reason });
       }
-      const isStanding = last !== undefined && sharesBase(saved, last) && saved.accepted === last.accepted;
+      const isStanding = hasSameBase && saved.accepted === last.accepted;
       if (saved.accepted !== null && !isStanding) {
         const gates = saved.gates.filter(({ status }) => status === "accepted").map((gate) => gate.name);
         acceptances.push({ ...commit, step: links.length - 1, reason: saved.accepted, gates });

@@ -45,11 +45,16 @@ export function noteAdded(head: Forecast, { levels, point }: Compared): Finding[
 function measureLevel({ rows, picked, weights }: Picked, level: number): { share: number; miss: number } {
   const { truth, quantiles } = readForecast(rows);
   const values = quantiles.get(level)!;
-  const weigh = (counts: (row: number) => boolean): number =>
-    picked.reduce((sum, row, position) => sum + (counts(row) ? (weights?.[position] ?? 1) : 0), 0);
-  const all = weigh(() => true);
-  const share = (100 * weigh((row) => truth[row]! <= values[row]!)) / all;
-  const under = (100 * weigh((row) => truth[row]! < values[row]!)) / all;
+  const sums = { all: 0, atOrUnder: 0, under: 0 };
+  for (let position = 0; position < picked.length; position++) {
+    const row = picked[position]!;
+    const weight = weights?.[position] ?? 1;
+    sums.all += weight;
+    if (truth[row]! <= values[row]!) sums.atOrUnder += weight;
+    if (truth[row]! < values[row]!) sums.under += weight;
+  }
+  const share = (100 * sums.atOrUnder) / sums.all;
+  const under = (100 * sums.under) / sums.all;
   // A tie may count either way: where most days sell nothing, 0 is the right 10% quantile.
   return { share, miss: Math.max(0, level - share, under - level) };
 }

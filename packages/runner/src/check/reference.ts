@@ -8,7 +8,7 @@ import { withOverrides } from "../settings/overrides.js";
 import { DESCRIBING, LOOSENING, only } from "../settings/roles.js";
 import type { Settings } from "../settings/schema.js";
 import type { Source } from "../sides.js";
-import { loadReference, type Version } from "../versions/load.js";
+import { loadReference } from "../versions/load.js";
 import { basePath } from "../versions/locate.js";
 import { openSnapshot } from "../versions/tree.js";
 import { fromCommit, fromNamedFile, namedHeadFile } from "./baseline.js";
@@ -54,10 +54,8 @@ export async function addReference(candidate: Candidate, comparison: Comparison)
   const name = terms.base.reference;
   if (name === undefined) return judgement;
   const mendsTolerance = terms.pending.some((key) => ["tolerance", "gates", "reference-tolerance"].includes(key));
-  const [base, head] = [comparison.base, comparison.head].map((one) => withOptions(one, { mendsTolerance })) as [
-    Version,
-    Version,
-  ];
+  const base = withOptions(comparison.base, { mendsTolerance });
+  const head = withOptions(comparison.head, { mendsTolerance });
   const { evaluation } = judgement;
   const { configs } = candidate;
   // An entry names its reference by a digest, so it outlasts a new name for its evaluation.

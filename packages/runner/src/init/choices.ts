@@ -4,7 +4,6 @@ import { type Column, type Evaluation, quote, quoteList } from "@predgate/core";
 import { cellAt } from "@predgate/core/internal";
 import { looksLikeId } from "@predgate/readers/internal";
 import type { ReadSide } from "../readings/side.js";
-
 import type { Slice } from "../settings/forms.js";
 import type { Settings } from "../settings/schema.js";
 import type { Choice } from "../settings/write.js";

@@ -1,4 +1,5 @@
 import { type Evaluation, formatNumber, plural, quote, quoteList } from "@predgate/core";
+import { ASKED_FINDINGS } from "../readings/questions.js";
 import type { Trial } from "./trial.js";
 
 const MOST_NAMES = 200;
@@ -21,12 +22,9 @@ function describePositive(positive: string, classes: Evaluation["classes"]): str
   return `${said} If the model looks for the rarer ${quote(other.label)}, set \`positive\` to that in \`predgate.yml\`.`;
 }
 
-/** `init` asks about these findings in words of its own. */
-const ASKED = ["possible-regression", "possible-spans", "possible-multilabel"];
-
 function listDoubts({ findings }: Evaluation): string[] {
   return findings
-    .filter(({ code, doubt }) => doubt && !ASKED.includes(code))
+    .filter(({ code, doubt }) => doubt && !ASKED_FINDINGS.includes(code))
     .map(({ title, message, remedies = [] }) => {
       const sentences = [title ? `${title}. ${message}` : message, ...remedies.map((remedy) => `${remedy}.`)];
       return sentences.join(" ");

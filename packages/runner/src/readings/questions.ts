@@ -10,6 +10,9 @@ import { type ClassSide, holdsClasses, type ReadSide } from "./side.js";
 
 const MOST_COLUMNS = 3;
 
+/** The findings that `askAboutTask` puts as questions, so that `init` need not print them too. */
+export const ASKED_FINDINGS = ["possible-regression", "possible-spans", "possible-multilabel"];
+
 function askAboutTask({ predictions }: ClassSide): Choice[] {
   const codes = (predictions.findings ?? []).map(({ code }) => code);
   const questions: Choice[] = [];

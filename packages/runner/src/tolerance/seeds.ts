@@ -1,16 +1,13 @@
 // One side for each retraining, from several files or from the runs of one.
 
 import { type Column, type EvaluationOptions, type Ids, InputError, plural, quote, type Side } from "@predgate/core";
-import { groupRows, judgeSides, take, takeColumn, takeIds } from "@predgate/core/internal";
+import { groupRows, judgeSides, mapValues, take, takeColumn, takeIds } from "@predgate/core/internal";
 import type { ReadSide } from "../readings/side.js";
 import type { Source } from "../sides.js";
 import { load, loadAlone } from "../versions/load.js";
 import type { Run } from "../versions/rules.js";
 
 const FEWEST_SEEDS = 3;
-
-const mapValues = <T>(record: object, change: (value: T) => T): Record<string, T> =>
-  Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value)]));
 
 /** Some rows of every column within a value. A column, ids and a typed array each have an entry for every row. */
 function takeRows(value: unknown, rows: Int32Array): unknown {
@@ -19,7 +16,7 @@ function takeRows(value: unknown, rows: Int32Array): unknown {
   if (Array.isArray(value)) return value.map((item) => takeRows(item, rows));
   if (typeof (value as Column).type === "string") return takeColumn(value as Column, rows);
   if (ArrayBuffer.isView((value as Ids).offsets)) return takeIds(value as Ids, rows);
-  return mapValues(value, (inner) => takeRows(inner, rows));
+  return mapValues(value as Record<string, unknown>, (inner) => takeRows(inner, rows));
 }
 
 function splitRuns(side: ReadSide): ReadSide[] {
